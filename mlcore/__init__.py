@@ -1,0 +1,7 @@
+"""Descent Lab's engine: losses, costs, optimisers and exact fits, on NumPy and SciPy."""
+
+from mlcore.cost import Cost
+from mlcore.errors import DataError
+from mlcore.outcomes import Status
+
+__all__ = ["Cost", "DataError", "Status"]

@@ -1,0 +1,19 @@
+"""The one exception that bad input raises."""
+
+from mlcore.text import Translator
+
+
+class DataError(ValueError):
+    """Bad input. `code` names the cause and is the catalogue key `error.<code>`."""
+
+    def __init__(self, code: str, /, **details: object) -> None:
+        super().__init__(code)
+        self.code = code
+        self.details = details
+
+    def message(self, t: Translator) -> str:
+        """Plain text. It may quote the user's cells, so escape it before any markup."""
+        return t(f"error.{self.code}", **self.details)
+
+    def __str__(self) -> str:
+        return self.message(Translator())

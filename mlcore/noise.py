@@ -1,0 +1,53 @@
+"""Noise models: the law p(y | z) whose negative logarithm is a loss."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import gammaln, log_expit
+
+from mlcore.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Noise:
+    """One law, and its exact tie to the unpenalised sum J: −ℓ = J / unit + constant.
+
+    `scale` is σ or b. A law without one has no `scale_symbol` and ignores it.
+    """
+
+    name: str
+    log_density: Callable[[Floats, Floats, float], Floats]  # of z, y, scale
+    unit: Callable[[float], float] = lambda scale: 1.0
+    constant: Callable[[Floats, float], float] = lambda y, scale: 0.0
+    scale_symbol: str | None = None
+    likeliest_scale: Callable[[float, int], float] = lambda cost, m: 1.0
+
+
+GAUSSIAN = Noise(
+    "gaussian",
+    log_density=lambda z, y, sigma: (
+        -0.5 * ((y - z) / sigma) ** 2 - np.log(2 * np.pi * sigma**2) / 2
+    ),
+    unit=lambda sigma: sigma**2,
+    constant=lambda y, sigma: len(y) / 2 * float(np.log(2 * np.pi * sigma**2)),
+    scale_symbol="σ",
+    likeliest_scale=lambda cost, m: float(np.sqrt(2 * cost / m)),
+)
+
+LAPLACE = Noise(
+    "laplace",
+    log_density=lambda z, y, b: -np.abs(y - z) / b - np.log(2 * b),
+    unit=lambda b: b,
+    constant=lambda y, b: len(y) * float(np.log(2 * b)),
+    scale_symbol="b",
+    likeliest_scale=lambda cost, m: cost / m,
+)
+
+BERNOULLI = Noise("bernoulli", log_density=lambda z, y, _: log_expit(y * z))
+
+POISSON = Noise(
+    "poisson",
+    log_density=lambda z, y, _: y * z - np.exp(z) - gammaln(y + 1),
+    constant=lambda y, _: float(gammaln(y + 1).sum()),
+)

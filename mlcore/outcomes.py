@@ -1,0 +1,56 @@
+"""How a run or a fit can end."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from mlcore.arrays import Floats
+
+
+class Status(StrEnum):
+    CONVERGED = "converged"
+    MAX_STEPS = "max_steps"
+    DIVERGED = "diverged"
+    SINGULAR_HESSIAN = "singular_hessian"
+    NO_FINITE_OPTIMUM = "no_finite_optimum"
+
+
+class Cause(StrEnum):
+    """Why a run ended as it did."""
+
+    MINIMUM = "minimum"
+    SADDLE = "saddle"
+    MAXIMUM = "maximum"
+    ALPHA_ABOVE_LIMIT = "alpha_above_limit"
+    ALPHA_TOO_LARGE = "alpha_too_large"
+    ALPHA_TOO_SMALL = "alpha_too_small"
+    BADLY_SCALED = "badly_scaled"
+    NARROW_VALLEY = "narrow_valley"
+    NOISE = "noise"
+    KINK = "kink"
+    UNFINISHED = "unfinished"
+    OVERSHOOT = "overshoot"
+    OVERFLOW = "overflow"
+    UNBOUNDED = "unbounded"
+    SEPARABLE = "separable"
+    ZERO_COUNTS = "zero_counts"
+    NO_CURVATURE = "no_curvature"
+    FLAT = "flat"
+    COLLINEAR = "collinear"
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    """The lowest point of a cost.
+
+    With `NO_FINITE_OPTIMUM`, `value` is the infimum and `theta` a finite point on the way to it.
+    `redundant` lists the coordinates whose columns repeat earlier ones; θ is 0 there.
+    """
+
+    theta: Floats
+    value: float
+    status: Status
+    redundant: tuple[int, ...] = ()
+
+    @property
+    def exists(self) -> bool:
+        return self.status is not Status.NO_FINITE_OPTIMUM
