@@ -2,6 +2,7 @@
 
 from mlcore.cost import Cost
 from mlcore.errors import DataError
+from mlcore.fitting import Fit, fit
 from mlcore.outcomes import Status
 
-__all__ = ["Cost", "DataError", "Status"]
+__all__ = ["Cost", "DataError", "Fit", "Status", "fit"]

@@ -12,11 +12,26 @@ from numpy.typing import ArrayLike
 from mlcore.arrays import Floats, Indices
 from mlcore.data.design import Features, Target, prepare
 from mlcore.errors import DataError
-from mlcore.losses import Pointwise, find_loss
+from mlcore.losses import Loss, Pointwise, find_loss
 from mlcore.outcomes import Optimum
 
 # Scores held at once. Small enough to stay in the processor's cache, whatever the job's size.
 _BLOCK = 32_768
+
+
+def checked_loss(name: str, l2: float, delta: float) -> Loss:
+    if not 0 <= l2 < math.inf:
+        raise DataError("not_at_least_zero", name="l2", value=l2)
+    if not 0 < delta < math.inf:
+        raise DataError("not_positive", name="delta", value=delta)
+    return find_loss(name, delta)
+
+
+def penalty_weights(size: int, intercept: bool, l2: float) -> Floats:
+    """λ for each parameter but the intercept."""
+    weights = np.full(size, float(l2))
+    weights[: int(intercept)] = 0.0
+    return weights
 
 
 class Cost:
@@ -36,19 +51,14 @@ class Cost:
         mean: bool = False,
         delta: float = 1.0,
     ) -> None:
-        if not 0 <= l2 < math.inf:
-            raise DataError("not_at_least_zero", name="l2", value=l2)
-        if not 0 < delta < math.inf:
-            raise DataError("not_positive", name="delta", value=delta)
-        self.loss = find_loss(loss, delta)
+        self.loss = checked_loss(loss, l2, delta)
         design = prepare(X, y, self.loss.labels, intercept=intercept)
         if design.rows_left_out:
             raise DataError("cost_missing_values", rows=design.rows_left_out)
         self.X, self.y = design.X, design.y
         self.m, self.size = self.X.shape
         self.intercept, self.l2, self.mean, self.delta = intercept, l2, mean, delta
-        self.penalty = np.full(self.size, float(l2))
-        self.penalty[: int(intercept)] = 0.0
+        self.penalty = penalty_weights(self.size, intercept, l2)
         self._divisor = self.m if mean else 1
         self._summed: tuple[Floats, Floats, Floats | None] = (self.X, self.y, None)
 

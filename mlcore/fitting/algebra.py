@@ -1,0 +1,61 @@
+"""The linear algebra that the solvers share, done in blocks so that no table is copied."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import lapack
+
+from mlcore.arrays import Floats
+
+EPSILON = float(np.finfo(float).eps)
+
+# Cells per block: they stay in the processor's cache.
+_BLOCK = 65_536
+
+
+def row_blocks(rows: int, columns: int) -> Iterator[slice]:
+    length = max(_BLOCK // max(columns, 1), 4 * columns)
+    return (slice(first, first + length) for first in range(0, rows, length))
+
+
+def weighted_gram(X: Floats, weights: Floats) -> Floats:
+    """Xᵀ diag(weights) X, as WᵀW: NumPy then computes only half of it."""
+    roots = np.sqrt(weights)
+    total = np.zeros((X.shape[1], X.shape[1]))
+    for block in row_blocks(*X.shape):
+        weighted = X[block].T * roots[block]
+        total += weighted @ weighted.T
+    return total
+
+
+@dataclass(frozen=True, eq=False)
+class Cholesky:
+    """A symmetric matrix as RᵀR. One that is singular gets a `ridge` on its diagonal first."""
+
+    triangle: Floats
+    ridge: float = 0.0
+
+    def solve(self, right: Floats) -> Floats:
+        return lapack.dpotrs(self.triangle, right)[0]
+
+    def inverse_root(self) -> Floats:
+        """R⁻¹, whose product with its transpose is the matrix's inverse."""
+        return lapack.dtrtri(self.triangle)[0]
+
+    def is_conditioned(self, limit: float) -> bool:
+        """Whether the condition number is under `limit`, once the diagonal is scaled to 1."""
+        scaled = self.triangle / np.sqrt((self.triangle**2).sum(axis=0))
+        return not self.ridge and lapack.dpocon(scaled, 1.0)[0] * limit > 1
+
+
+def cholesky(matrix: Floats) -> Cholesky:
+    # LAPACK directly: SciPy's wrappers take longer than the work does on a small matrix.
+    triangle, failed = lapack.dpotrf(matrix)
+    ridge = 0.0
+    while failed and ridge < 1:
+        ridge = 100 * ridge or 4 * EPSILON
+        diagonal = matrix.diagonal()
+        diagonal = np.where(diagonal > 0, diagonal, diagonal.max() or 1.0)
+        triangle, failed = lapack.dpotrf(matrix + np.diag(ridge * diagonal))
+    return Cholesky(triangle, ridge)

@@ -1,0 +1,87 @@
+"""A cost restated on independent, well-conditioned columns, where the solvers are safe."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlcore.arrays import Floats, Indices
+from mlcore.fitting.algebra import Cholesky, cholesky, weighted_gram
+from mlcore.fitting.columns import Standardised, find_dependencies
+from mlcore.losses import Loss
+
+# Up to this condition number of XᵀX, the columns are used as they are, with no copy.
+_WELL_CONDITIONED = 1e6
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """What is asked: the lowest Σ L(θᵀx, y) + ½ Σ penalty·θ², in the data's own units."""
+
+    X: Floats
+    y: Floats
+    loss: Loss
+    intercept: bool
+    penalty: Floats
+    on_step: Callable[[], object] = lambda: None
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """The lowest Σ L(βᵀx, y) + ½ βᵀ penalty β, where θ = to_theta β."""
+
+    X: Floats
+    y: Floats
+    loss: Loss
+    penalty: Floats
+    gram: Floats  # XᵀX
+    to_theta: Floats
+    redundant: tuple[int, ...]
+    on_step: Callable[[], object]
+
+    def value(self, beta: Floats, scores: Floats) -> float:
+        return float(self.loss.value(scores, self.y).sum() + beta @ self.penalty @ beta / 2)
+
+    def gradient(self, beta: Floats, slopes: Floats) -> Floats:
+        return slopes @ self.X + self.penalty @ beta
+
+    def hessian(self, curvatures: Floats) -> Cholesky:
+        if self.loss.quadratic:
+            return cholesky(self.gram + self.penalty)
+        return cholesky(weighted_gram(self.X, curvatures) + self.penalty)
+
+    def least_squares(self, target: Floats) -> Floats:
+        return cholesky(self.gram + self.penalty).solve(target @ self.X)
+
+
+def restate(task: Task, rows: Indices | None = None) -> Problem:
+    """The task's cost, over all rows or only some."""
+    X, size = task.X, task.X.shape[1]
+    if rows is None:
+        gram = X.T @ X
+        squares = gram.diagonal()
+        in_range = squares.min() > 1e-100 and squares.max() < 1e100
+        if in_range and cholesky(gram).is_conditioned(_WELL_CONDITIONED):
+            penalty = np.diag(task.penalty)
+            return Problem(X, task.y, task.loss, penalty, gram, np.eye(size), (), task.on_step)
+        rows = np.arange(len(X))
+    return _orthogonalised(task, rows)
+
+
+def _orthogonalised(task: Task, rows: Indices) -> Problem:
+    columns = Standardised(task.X, rows, task.intercept)
+    found = find_dependencies(columns)
+    basis, redundant = np.eye(columns.size)[:, found.kept], tuple(found.redundant)
+    theta = columns.to_theta(basis)
+    roots = np.sqrt(task.penalty)[:, None]
+    if redundant and roots.any():
+        # Of all the θ that give the same scores, the penalty prefers exactly one.
+        free = columns.to_theta(found.null_space)
+        free /= np.abs(roots * free).max(axis=0)
+        theta -= free @ np.linalg.lstsq(roots * free, roots * theta)[0]
+        redundant = ()
+    triangle = np.linalg.qr(np.vstack([found.triangle @ basis, roots * theta]), mode="r")
+    whitening = np.linalg.inv(triangle)
+    X, to_theta = columns.times(basis @ whitening), theta @ whitening
+    penalty = (roots * to_theta).T @ (roots * to_theta)
+    return Problem(X, task.y[rows], task.loss, penalty, X.T @ X, to_theta, redundant, task.on_step)

@@ -1,0 +1,109 @@
+"""The lowest point of a cost: choose the method, and decide whether that point exists."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlcore.arrays import Floats, Indices
+from mlcore.cost import Cost
+from mlcore.fitting.columns import Standardised
+from mlcore.fitting.interior_point import as_clipped, interior_point, onto_kinks
+from mlcore.fitting.narrowing import narrowing
+from mlcore.fitting.newton import Point, curvatures_at, first_guess, newton
+from mlcore.fitting.problem import Problem, Task, restate
+from mlcore.fitting.separation import Escape, falling_sides, find_escape
+from mlcore.outcomes import Optimum, Status
+
+# With no finite optimum, θ is taken where the separated rows have at least this margin.
+_MARGIN = 20.0
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    theta: Floats
+    losses: float  # their sum, without the penalty
+    status: Status
+    redundant: tuple[int, ...] = ()
+    spread: Floats | None = None  # S such that S Sᵀ is the inverse of the Hessian
+
+    def value(self, penalty: Floats) -> float:
+        return self.losses + float(penalty * self.theta @ self.theta) / 2
+
+
+def solve(cost: Cost) -> Optimum:
+    found = solve_task(Task(cost.X, cost.y, cost.loss, cost.intercept, cost.penalty))
+    value = found.value(cost.penalty) / (cost.m if cost.mean else 1)
+    return Optimum(found.theta, value, found.status, found.redundant)
+
+
+@np.errstate(all="ignore")  # a trial step may overflow; the line search then shortens it
+def solve_task(task: Task, rows: Indices | None = None) -> Solution:
+    """The optimum over all rows, or over those that a separation has left."""
+    found, escape = _search(task, rows)
+    if escape is None:
+        return found
+    rows = np.arange(len(task.y)) if rows is None else rows
+    gone, left = rows[escape.separated], rows[~escape.separated]
+    sides = falling_sides(task.loss, task.y[gone])
+    theta, losses = (
+        np.zeros_like(found.theta),
+        float(task.loss.value(sides * 1e100, task.y[gone]).sum()),
+    )
+    if len(left):
+        rest = solve_task(task, left)
+        theta, losses = rest.theta, losses + rest.losses
+    missing = _MARGIN - sides * (task.X @ theta)[gone]
+    distance = (missing / (sides * (task.X @ escape.direction)[gone])).max()
+    theta = theta + max(distance, 0) * escape.direction
+    return Solution(theta, losses, Status.NO_FINITE_OPTIMUM, found.redundant)
+
+
+def _search(task: Task, rows: Indices | None) -> tuple[Solution, Escape | None]:
+    problem = restate(task, rows)
+    y, size = problem.y, task.X.shape[1]
+    sides = falling_sides(task.loss, y)
+    every_row = np.ones(len(y), dtype=bool)
+    if task.intercept and abs(sides.sum()) == len(y):  # a single class: the intercept escapes
+        nowhere = Solution(np.zeros(size), 0.0, Status.NO_FINITE_OPTIMUM, problem.redundant)
+        return nowhere, Escape(sides[0] * np.eye(size)[0], every_row)
+
+    may_escape = sides.any() and not task.penalty.any()
+    point = _descend(problem, sides if may_escape else None)
+    theta, scores = problem.to_theta @ point.beta, problem.X @ point.beta
+    found = Solution(
+        theta,
+        float(task.loss.value(scores, y).sum()),
+        Status.CONVERGED if point.converged else Status.MAX_STEPS,
+        problem.redundant,
+        problem.to_theta @ point.hessian.inverse_root() if point.hessian else None,
+    )
+    if not may_escape or point.proves_optimum or not len(point.beta):
+        return found, None
+    if (sides * scores).min() > 1e-9 * np.abs(scores).max():
+        return found, Escape(theta, every_row)
+
+    # A row that still pulls on θ is unlikely to be separated, and holding it shrinks the search.
+    pulling = np.abs(task.loss.slope(scores, y)) > 1e-6
+    columns = Standardised(task.X, np.arange(len(y)) if rows is None else rows, task.intercept)
+    held = sides == 0
+    return found, find_escape(columns, sides, held | pulling) or find_escape(columns, sides, held)
+
+
+def _descend(problem: Problem, sides: Floats | None) -> Point:
+    if not problem.X.shape[1]:
+        return Point(np.zeros(0), True)
+    loss = problem.loss
+    beta = first_guess(problem)
+    shape = None if loss.quadratic or sides is not None else as_clipped(loss, problem.y)
+    if not loss.curvature:
+        if shape is None:
+            return narrowing(problem, beta)
+        point = interior_point(problem, shape, problem.least_squares(problem.y))
+        return Point(onto_kinks(problem, point.beta), point.converged)
+    # Newton needs enough rows on the curved part of the loss.
+    if shape and np.count_nonzero(curvatures_at(problem, problem.X @ beta)) < 4 * len(beta):
+        beta = interior_point(problem, shape, beta).beta
+    point = newton(problem, beta, sides)
+    if point.converged or sides is not None:
+        return point
+    return newton(problem, narrowing(problem, beta).beta)
