@@ -59,6 +59,12 @@ def softplus(t: Floats) -> Floats:
     return np.maximum(t, 0) + np.log1p(np.exp(-np.abs(t)))
 
 
+@np.errstate(over="ignore")  # 1 / ∞ is the right answer, 0
+def _logistic_slope(z: Floats, y: Floats) -> Floats:
+    # −y σ(−yz), three times faster than with expit.
+    return -y / (1 + np.exp(y * z))
+
+
 def _logistic_curvature(z: Floats, y: Floats) -> Floats:
     # σ(z)σ(−z); φ(1 − φ) would round to 0 from z = 37 on.
     odds = np.exp(-np.abs(z))
@@ -117,7 +123,7 @@ LOGISTIC = register_loss(
         r"\log(1 + e^{-yz})",
         Labels.BINARY,
         value=lambda z, y: softplus(-y * z),
-        slope=lambda z, y: -y * expit(-y * z),
+        slope=_logistic_slope,
         curvature=_logistic_curvature,
         max_curvature=0.25,
         predict=expit,

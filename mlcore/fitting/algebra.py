@@ -1,5 +1,6 @@
 """The linear algebra that the solvers share, done in blocks so that no table is copied."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -11,12 +12,16 @@ from mlcore.arrays import Floats
 EPSILON = float(np.finfo(float).eps)
 
 # Cells per block: they stay in the processor's cache.
-_BLOCK = 65_536
+_BLOCK = 32_768
 
 
 def row_blocks(rows: int, columns: int) -> Iterator[slice]:
     length = max(_BLOCK // max(columns, 1), 4 * columns)
     return (slice(first, first + length) for first in range(0, rows, length))
+
+
+def norm(vector: Floats) -> float:
+    return math.sqrt(vector @ vector)
 
 
 def weighted_gram(X: Floats, weights: Floats) -> Floats:
@@ -38,6 +43,10 @@ class Cholesky:
 
     def solve(self, right: Floats) -> Floats:
         return lapack.dpotrs(self.triangle, right)[0]
+
+    def inverse(self) -> Floats:
+        root = self.inverse_root()
+        return root @ root.T
 
     def inverse_root(self) -> Floats:
         """R⁻¹, whose product with its transpose is the matrix's inverse."""

@@ -18,7 +18,7 @@ class Standardised:
     """Some rows of X, centred and scaled as they are read."""
 
     def __init__(self, X: Floats, rows: Indices, intercept: bool) -> None:
-        self.X, self.rows = X, rows
+        self.X, self.rows, self.intercept = X, rows, intercept
         self.size = X.shape[1]
         # Quantiles, since one outlier drags a mean far from all the other rows.
         sample = X[rows[:: len(rows) // _SAMPLE + 1]]
@@ -55,8 +55,13 @@ class Dependencies:
     null_space: Floats  # for each redundant column, coefficients whose scores are all 0
 
 
-def find_dependencies(columns: Standardised, among: Indices | None = None) -> Dependencies:
-    """Gram–Schmidt from left to right, so that the later of two equal columns is dropped."""
+def find_dependencies(
+    columns: Standardised, among: Indices | None = None, widest_first: bool = False
+) -> Dependencies:
+    """Gram–Schmidt from left to right, so that the later of two equal columns is dropped.
+
+    `widest_first` keeps instead the column that needs the smaller coefficient.
+    """
     size = columns.size
     among = np.arange(len(columns.rows)) if among is None else among
     triangle = np.zeros((0, size))
@@ -70,11 +75,16 @@ def find_dependencies(columns: Standardised, among: Indices | None = None) -> De
     recipes = np.eye(size)  # each axis as a combination of the columns
     kept: list[int] = []
     redundant: list[int] = []
-    for j, new in enumerate(triangle.T):
+    order = np.arange(size)
+    if widest_first:
+        slopes = order[int(columns.intercept) :]
+        slopes[:] = slopes[np.argsort(-(lengths * columns.scale)[slopes])]
+    for j in order.tolist():
+        new = triangle[:, j]
         for _ in range(2):  # the second pass removes what rounding left of the first
-            shares = axes[:j] @ new
-            new = new - shares @ axes[:j]
-            recipes[j] -= shares @ recipes[:j]
+            shares = axes @ new
+            new = new - shares @ axes
+            recipes[j] -= shares @ recipes
         length = np.sqrt(new @ new)
         if length > max(_NEW_SHARE * lengths[j], np.abs(recipes[j]) @ rounding):
             axes[j], recipes[j] = new / length, recipes[j] / length

@@ -11,8 +11,7 @@ import numpy as np
 
 from mlcore.arrays import Floats
 from mlcore.fitting.algebra import EPSILON, weighted_gram
-from mlcore.fitting.newton import Point
-from mlcore.fitting.problem import Problem
+from mlcore.fitting.problem import Point, Problem
 from mlcore.losses import Loss
 
 _MAX_STEPS = 200
@@ -60,7 +59,7 @@ def interior_point(problem: Problem, shape: Clipped, beta: Floats) -> Point:
         gap = float(np.vdot(room, pressure))
         value = problem.value(beta, residuals + y)
         if value <= rounding or (gap <= _GAP * value + rounding and imbalance < 1e-9):
-            return Point(beta, True)
+            return Point(beta, X @ beta, converged=True)
         stiffness = pressure / room
         weights = 1 / (shape.softness + stiffness[0] + stiffness[1])
         hessian = problem.hessian(weights)
@@ -89,18 +88,16 @@ def interior_point(problem: Problem, shape: Clipped, beta: Floats) -> Point:
         room += length * room_change
         pressure += length * pressure_change
         imbalance *= 1 - length
-    return Point(beta, False)
+    return Point(beta, X @ beta, converged=False)
 
 
-def onto_kinks(problem: Problem, beta: Floats) -> Floats:
+def onto_kinks(problem: Problem, point: Point) -> Point:
     """Put exactly on their kink the rows that are all but on it, unless that costs more."""
-    X, y = problem.X, problem.y
+    X, residuals = problem.X, problem.y - point.scores
+    near = (np.abs(residuals) <= 1e-6 * np.median(np.abs(residuals))).astype(float)
+    step = np.linalg.lstsq(weighted_gram(X, near), (near * residuals) @ X, rcond=1e-12)[0]
+    beta = point.beta + step
     scores = X @ beta
-    distances = np.abs(y - scores)
-    near = (distances <= 1e-6 * np.median(distances)).astype(float)
-    gram = weighted_gram(X, near)
-    snapped = beta + np.linalg.lstsq(gram, (near * (y - scores)) @ X, rcond=1e-12)[0]
-    no_worse = problem.value(snapped, X @ snapped) <= problem.value(beta, scores) * (
-        1 + 4 * EPSILON
-    )
-    return snapped if no_worse else beta
+    if problem.value(beta, scores) <= problem.value(point.beta, point.scores) * (1 + 4 * EPSILON):
+        return Point(beta, scores, point.converged)
+    return point

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from mlcore.arrays import Floats
-from mlcore.fitting.newton import Point, newton
-from mlcore.fitting.problem import Problem
+from mlcore.fitting.newton import newton
+from mlcore.fitting.problem import Point, Problem
 from mlcore.losses import Labels, Loss
 
 # Below this share of the scores' size, differences of values are mostly rounding.
@@ -23,7 +23,7 @@ def narrowing(problem: Problem, beta: Floats) -> Point:
         settled = abs(value - lowest) <= 1e-6 * abs(lowest)
         if value < lowest:
             best, lowest = beta, value
-    return Point(best, settled)
+    return Point(best, problem.X @ best, settled)
 
 
 def _averaged(loss: Loss, width: float) -> Loss:

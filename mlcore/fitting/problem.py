@@ -8,10 +8,14 @@ import numpy as np
 from mlcore.arrays import Floats, Indices
 from mlcore.fitting.algebra import Cholesky, cholesky, weighted_gram
 from mlcore.fitting.columns import Standardised, find_dependencies
-from mlcore.losses import Loss
+from mlcore.losses import Labels, Loss
 
 # Up to this condition number of XᵀX, the columns are used as they are, with no copy.
 _WELL_CONDITIONED = 1e6
+# From this many cells on, a Hessian costs enough to be worth sparing.
+LARGE = 20_000
+_SAMPLE_ROWS_PER_COLUMN = 24
+_WIDEST_STRIDE = 13
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +42,12 @@ class Problem:
     to_theta: Floats
     redundant: tuple[int, ...]
     on_step: Callable[[], object]
+    copied: bool = False  # whether X takes memory of its own
+    stride: int = 1  # above 1, `gram` is an estimate from one row in that many
+
+    def curvatures(self, scores: Floats) -> Floats:
+        assert self.loss.curvature
+        return np.maximum(self.loss.curvature(scores, self.y), 0)
 
     def value(self, beta: Floats, scores: Floats) -> float:
         return float(self.loss.value(scores, self.y).sum() + beta @ self.penalty @ beta / 2)
@@ -54,23 +64,42 @@ class Problem:
         return cholesky(self.gram + self.penalty).solve(target @ self.X)
 
 
+@dataclass(frozen=True, eq=False)
+class Point:
+    """Where a solver stopped."""
+
+    beta: Floats
+    scores: Floats
+    converged: bool
+    hessian: Cholesky | None = None
+    proves_optimum: bool = False  # no direction lowers the cost for ever
+
+
 def restate(task: Task, rows: Indices | None = None) -> Problem:
     """The task's cost, over all rows or only some."""
     X, size = task.X, task.X.shape[1]
     if rows is None:
-        gram = X.T @ X
-        squares = gram.diagonal()
-        in_range = squares.min() > 1e-100 and squares.max() < 1e100
-        if in_range and cholesky(gram).is_conditioned(_WELL_CONDITIONED):
-            penalty = np.diag(task.penalty)
-            return Problem(X, task.y, task.loss, penalty, gram, np.eye(size), (), task.on_step)
+        # Columns that are independent on a sample are independent. Regression starts from
+        # least squares, though, which needs XᵀX itself.
+        widest = min(len(X) // (_SAMPLE_ROWS_PER_COLUMN * size), _WIDEST_STRIDE)
+        sampled = widest > 1 and X.size > LARGE and task.loss.labels is not Labels.REAL
+        for stride in (widest, 1) if sampled else (1,):
+            sample = X if stride == 1 else X[::stride].copy()
+            gram = stride * (sample.T @ sample)
+            squares = gram.diagonal()
+            in_range = squares.min() > 1e-20 and squares.max() < 1e30
+            if in_range and cholesky(gram).is_conditioned(_WELL_CONDITIONED):
+                penalty, same = np.diag(task.penalty), np.eye(size)
+                return Problem(
+                    X, task.y, task.loss, penalty, gram, same, (), task.on_step, stride=stride
+                )
         rows = np.arange(len(X))
     return _orthogonalised(task, rows)
 
 
 def _orthogonalised(task: Task, rows: Indices) -> Problem:
     columns = Standardised(task.X, rows, task.intercept)
-    found = find_dependencies(columns)
+    found = find_dependencies(columns, widest_first=bool(task.penalty.any()))
     basis, redundant = np.eye(columns.size)[:, found.kept], tuple(found.redundant)
     theta = columns.to_theta(basis)
     roots = np.sqrt(task.penalty)[:, None]
@@ -84,4 +113,6 @@ def _orthogonalised(task: Task, rows: Indices) -> Problem:
     whitening = np.linalg.inv(triangle)
     X, to_theta = columns.times(basis @ whitening), theta @ whitening
     penalty = (roots * to_theta).T @ (roots * to_theta)
-    return Problem(X, task.y[rows], task.loss, penalty, X.T @ X, to_theta, redundant, task.on_step)
+    return Problem(
+        X, task.y[rows], task.loss, penalty, X.T @ X, to_theta, redundant, task.on_step, copied=True
+    )

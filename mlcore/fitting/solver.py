@@ -9,9 +9,11 @@ from mlcore.cost import Cost
 from mlcore.fitting.columns import Standardised
 from mlcore.fitting.interior_point import as_clipped, interior_point, onto_kinks
 from mlcore.fitting.narrowing import narrowing
-from mlcore.fitting.newton import Point, curvatures_at, first_guess, newton
-from mlcore.fitting.problem import Problem, Task, restate
+from mlcore.fitting.newton import newton
+from mlcore.fitting.problem import LARGE, Point, Problem, Task, restate
 from mlcore.fitting.separation import Escape, falling_sides, find_escape
+from mlcore.fitting.warm_start import warm_start
+from mlcore.losses import Labels
 from mlcore.outcomes import Optimum, Status
 
 # With no finite optimum, θ is taken where the separated rows have at least this margin.
@@ -68,8 +70,8 @@ def _search(task: Task, rows: Indices | None) -> tuple[Solution, Escape | None]:
         return nowhere, Escape(sides[0] * np.eye(size)[0], every_row)
 
     may_escape = sides.any() and not task.penalty.any()
-    point = _descend(problem, sides if may_escape else None)
-    theta, scores = problem.to_theta @ point.beta, problem.X @ point.beta
+    point = _descend(problem, task.intercept, sides if may_escape else None)
+    theta, scores = problem.to_theta @ point.beta, point.scores
     found = Solution(
         theta,
         float(task.loss.value(scores, y).sum()),
@@ -89,21 +91,30 @@ def _search(task: Task, rows: Indices | None) -> tuple[Solution, Escape | None]:
     return found, find_escape(columns, sides, held | pulling) or find_escape(columns, sides, held)
 
 
-def _descend(problem: Problem, sides: Floats | None) -> Point:
+def _descend(problem: Problem, intercept: bool, sides: Floats | None) -> Point:
     if not problem.X.shape[1]:
-        return Point(np.zeros(0), True)
+        return Point(np.zeros(0), np.zeros_like(problem.y), converged=True)
     loss = problem.loss
-    beta = first_guess(problem)
+    beta = _first_guess(problem, intercept)
     shape = None if loss.quadratic or sides is not None else as_clipped(loss, problem.y)
     if not loss.curvature:
         if shape is None:
             return narrowing(problem, beta)
-        point = interior_point(problem, shape, problem.least_squares(problem.y))
-        return Point(onto_kinks(problem, point.beta), point.converged)
+        point = interior_point(problem, shape, beta)
+        return onto_kinks(problem, point)
     # Newton needs enough rows on the curved part of the loss.
-    if shape and np.count_nonzero(curvatures_at(problem, problem.X @ beta)) < 4 * len(beta):
+    if shape and np.count_nonzero(problem.curvatures(problem.X @ beta)) < 4 * len(beta):
         beta = interior_point(problem, shape, beta).beta
     point = newton(problem, beta, sides)
     if point.converged or sides is not None:
         return point
     return newton(problem, narrowing(problem, beta).beta)
+
+
+def _first_guess(problem: Problem, intercept: bool) -> Floats:
+    if problem.loss.labels is Labels.REAL or not problem.loss.curvature:
+        return problem.least_squares(problem.y)
+    beta = np.zeros(len(problem.gram))
+    if intercept and problem.loss.labels is Labels.COUNTS:
+        beta[0] = np.log(problem.y.mean() or 1.0) / problem.X[0, 0]
+    return warm_start(problem, beta) if problem.X.size > LARGE else beta
