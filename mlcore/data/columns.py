@@ -1,0 +1,114 @@
+"""One column, whatever holds it, as numbers, dates or categories."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from mlcore.arrays import Flags
+from mlcore.data.cells import (
+    GAP_MARKS,
+    MISSING_MARKS,
+    Cells,
+    Kind,
+    Meaning,
+    blanked,
+    folded,
+    sample,
+    trimmed,
+    unaccented,
+)
+from mlcore.data.dates import is_date, read_dates
+from mlcore.data.limits import MAX_LEVELS
+from mlcore.data.numerals import is_number, read_numbers
+from mlcore.errors import DataError
+
+_NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal", "empty"}
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    kind: Kind
+    values: NDArray[Any]  # numbers, datetimes, or for text an index into `levels`, −1 if missing
+    levels: tuple[str, ...] = ()
+
+    def missing(self) -> Flags:
+        missing: Flags = self.values < 0 if self.kind is Kind.TEXT else np.isnan(self.values)
+        return missing
+
+
+def interpret(cells: Cells) -> Meaning:
+    """What trimmed cells hold: numbers or dates if at least half of them do, otherwise text."""
+    filled = blanked(cells, GAP_MARKS)
+    if filled.null_count == len(filled):
+        empty = blanked(cells, MISSING_MARKS).null_count == len(cells)
+        return (
+            Meaning(Kind.NUMBER, {"": np.full(len(cells), np.nan)}) if empty else Meaning(Kind.TEXT)
+        )
+    examples = sample(filled.drop_null())
+    for recognises, read in ((is_number, read_numbers), (is_date, read_dates)):
+        if 2 * sum(map(recognises, examples)) >= len(examples):
+            return read(filled)
+    return Meaning(Kind.TEXT)
+
+
+def as_column(values: "pd.Series[Any] | NDArray[Any]", name: str) -> Column:
+    """Raises DataError if the column is in doubt."""
+    if isinstance(values.dtype, np.dtype) and values.dtype.kind in "biuf":
+        return Column(name, Kind.NUMBER, np.asarray(values))
+    series = pd.Series(values, copy=False)
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        labels = _as_cells(pd.Series(series.cat.categories))
+        return _categories(name, labels, series.cat.codes.to_numpy(), ordered=True)
+    content = pd.api.types.infer_dtype(series, skipna=True)
+    if content == "boolean" and not series.hasnans:
+        return Column(name, Kind.NUMBER, series.to_numpy(bool))
+    if content in _NUMERIC or content == "boolean":
+        return Column(name, Kind.NUMBER, series.to_numpy(float, na_value=np.nan))
+    if content in ("timedelta", "timedelta64"):
+        return Column(
+            name, Kind.NUMBER, pd.to_timedelta(series).to_numpy() / np.timedelta64(1, "D")
+        )
+    if content in ("date", "datetime", "datetime64"):
+        return Column(name, Kind.DATE, pd.to_datetime(series, utc=True).to_numpy("datetime64[us]"))
+    if content == "complex" or (
+        content != "string" and any(map(pd.api.types.is_list_like, series))
+    ):
+        raise DataError("not_single_values", column=name)
+    return _from_text(name, _as_cells(series))
+
+
+def _as_cells(series: "pd.Series[Any]") -> Cells:
+    return trimmed(pa.chunked_array(series.astype("str")).combine_chunks())
+
+
+def _from_text(name: str, cells: Cells) -> Column:
+    meaning = interpret(cells)
+    if meaning.doubt:
+        raise meaning.doubt.error(name)
+    if meaning.readings:
+        (values,) = meaning.readings.values()
+        return Column(name, meaning.kind, values)
+    encoded = cells.dictionary_encode()
+    return _categories(name, encoded.dictionary, encoded.indices.fill_null(-1).to_numpy())
+
+
+def _categories(name: str, labels: Cells, codes: NDArray[Any], ordered: bool = False) -> Column:
+    """Labels that differ only by case or spacing become one level, spelled as first seen."""
+    if len(labels) > 10 * MAX_LEVELS:  # too many to be a few levels spelled in several ways
+        raise DataError("too_many_levels", column=name, found=len(labels), limit=MAX_LEVELS)
+    spellings = blanked(labels, MISSING_MARKS).to_pylist()
+    first_seen = {folded(label): label for label in reversed(spellings) if label}
+    keys = list(dict.fromkeys(folded(label) for label in spellings if label))
+    if len(keys) > MAX_LEVELS:
+        raise DataError("too_many_levels", column=name, found=len(keys), limit=MAX_LEVELS)
+    if not ordered:
+        keys.sort(key=lambda key: (unaccented(key), key))
+    rank = {key: index for index, key in enumerate(keys)}
+    recoded = [rank[folded(label)] if label else -1 for label in spellings]
+    levels = tuple(first_seen[key] for key in keys)
+    return Column(name, Kind.TEXT, np.array([*recoded, -1], dtype=np.int16)[codes], levels)

@@ -1,0 +1,133 @@
+"""Dates as people write them: 2026-04-03, 03/04/2026 14:30, 3 avril 2026, Apr 3, 2026."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from mlcore.data.cells import Cells, Kind, Meaning, doubt_at, flags
+
+DAY_FIRST, MONTH_FIRST = "day first", "month first"
+
+_MONTH_NAMES = (
+    "january jan janvier janv",
+    "february feb février fevrier févr fevr fév fev",
+    "march mar mars",
+    "april apr avril avr",
+    "may mai",
+    "june jun juin",
+    "july jul juillet juil juill",
+    "august aug août aout aoû",
+    "september sep sept septembre",
+    "october oct octobre",
+    "november nov novembre",
+    "december dec décembre decembre déc",
+)
+_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+_MONTHS |= {f"{number:0{width}}": number for number in range(1, 13) for width in (1, 2)}
+
+_NAME = rf"(?P<month>{'|'.join(name for name in _MONTHS if name.isalpha())})\.?"
+_DAY = r"(?P<day>\d\d?)(?:er|st|nd|rd|th)?"
+_YEAR, _ANY_YEAR = r"(?P<year>[12]\d{3})", r"(?P<year>[12]\d{3}|\d\d)"
+_GAP = "[-/ \u00a0]"
+_WEEKDAY = r"(?:le )?(?:(?:mon|tue|wed|thu|fri|sat|sun|lun|mar|mer|jeu|ven|sam|dim)[a-z]*\.?,? )?"
+_TIME = (
+    r"(?:(?:t|,? +| à | at )(?P<hour>\d\d?) ?[:h] ?(?P<minute>[0-5]\d)?"
+    r"(?::(?P<second>[0-5]\d(?:\.\d+)?))? ?(?P<half>[ap]m)? ?(?:z|utc|gmt)?"
+    r"(?:(?P<zone_sign>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?)?"
+)
+# `either` and `other` are a day and a month, in an order that the cell may not show.
+_FORMS = [
+    f"^{_WEEKDAY}{date}{_TIME}$"
+    for date in (
+        rf"{_YEAR}[-/.](?P<month>\d\d?)[-/.]{_DAY}",
+        rf"(?P<either>\d\d?)[-/](?P<other>\d\d?)[-/]{_ANY_YEAR}",
+        rf"{_DAY}\.(?P<month>\d\d?)\.{_YEAR}",
+        rf"(?P<day>\d\d)\.(?P<month>\d\d)\.{_ANY_YEAR}",
+        rf"{_DAY}{_GAP}?(?:of )?{_NAME},?{_GAP}?{_ANY_YEAR}",
+        rf"{_NAME}{_GAP}{_DAY},?{_GAP}{_ANY_YEAR}",
+        rf"{_YEAR}{_GAP}{_NAME}{_GAP}{_DAY}",
+        rf"{_NAME}{_GAP}{_YEAR}",
+        rf"{_YEAR}[-/](?P<month>0[1-9]|1[0-2])",
+        rf"(?P<month>0?[1-9]|1[0-2])[-/]{_YEAR}",
+    )
+]
+_DATE = re.compile("|".join(re.sub(r"\?P<\w+>", "?:", form) for form in _FORMS), re.ASCII)
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ][\d:.]+)?")
+_NOT_A_DATE = np.datetime64("NaT", "us")
+_BLOCK = 50_000
+
+
+def is_date(cell: str) -> bool:
+    return _DATE.match(cell.lower()) is not None
+
+
+def read_dates(cells: Cells) -> Meaning:
+    """The readings of a column that is mostly dates. Times with a zone are brought to UTC."""
+    if _ISO.fullmatch(cells.drop_null()[0].as_py()):
+        try:
+            return Meaning(Kind.DATE, {"": np.array(pc.cast(cells, pa.timestamp("us")))})
+        except pa.ArrowInvalid:
+            pass  # some cell is spelled another way
+    encoded = pc.dictionary_encode(cells, null_encoding="encode")
+    spellings = pc.utf8_lower(encoded.dictionary)
+    blocks = [
+        _parse(spellings[first : first + _BLOCK]) for first in range(0, len(spellings), _BLOCK)
+    ]
+    by_day, by_month = np.concatenate(blocks, axis=1)[:, encoded.indices.to_numpy()]
+    present = flags(cells.is_valid())
+    readings = {DAY_FIRST: by_day, MONTH_FIRST: by_month}
+    misfits = {order: present & np.isnat(dates) for order, dates in readings.items()}
+    readings = {order: dates for order, dates in readings.items() if not misfits[order].any()}
+    if not readings:
+        fewest = min(misfits.values(), key=np.count_nonzero)
+        return Meaning(Kind.DATE, doubt=doubt_at("not_a_date", cells, fewest))
+    if len(readings) == 1:
+        return Meaning(Kind.DATE, readings)
+    differ = present & (by_day != by_month)
+    if differ.any():
+        return Meaning(Kind.DATE, readings, doubt_at("ambiguous_date", cells, differ))
+    return Meaning(Kind.DATE, {"": by_day})
+
+
+def _parse(spellings: Cells) -> NDArray[np.datetime64]:
+    """Two rows: each date with the day first, and with the month first."""
+    dates = np.full((2, len(spellings)), _NOT_A_DATE)
+    waiting = np.arange(len(spellings))
+    for form in _FORMS:
+        if not waiting.size:
+            break
+        found = pc.extract_regex(spellings.take(waiting), form)
+        fits, found = flags(found.is_valid()), found.drop_null()
+        parts = {part.name: found.field(part.name) for part in found.type}
+        for row, (day, month) in enumerate((("either", "other"), ("other", "either"))):
+            order = {"day": parts[day], "month": parts[month]} if day in parts else {}
+            dates[row, waiting[fits]] = _assemble(parts | order)
+        waiting = waiting[~fits]
+    return dates
+
+
+def _assemble(parts: dict[str, Cells]) -> NDArray[Any]:
+    def number(name: str) -> NDArray[Any]:
+        return np.array(pc.cast(pc.utf8_lpad(parts[name], 1, "0"), pa.float64()))
+
+    def reads(name: str, text: str) -> NDArray[np.bool_]:
+        return flags(pc.equal(parts[name], text))
+
+    year = number("year").astype(int)
+    year += np.select([year < 69, year < 100], [2000, 1900])  # as POSIX reads two digits
+    known = pc.index_in(parts["month"], pa.array(list(_MONTHS), parts["month"].type))
+    month = np.array([*_MONTHS.values(), 0])[known.fill_null(-1).to_numpy()]
+    day = number("day").astype(int) if "day" in parts else np.ones_like(year)
+    first = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
+    date = first + (day - 1).astype("timedelta64[D]")
+
+    hour = number("hour")
+    exists = (month > 0) & (date.astype("datetime64[M]") == first) & (hour <= 24)
+    hour = np.where(reads("half", ""), hour, hour % 12 + 12 * reads("half", "pm"))
+    zone = (60 * number("zone_hour") + number("zone_minute")) * (1 - 2 * reads("zone_sign", "-"))
+    seconds = 60 * (60 * hour + number("minute") - zone) + number("second")
+    return np.where(exists, date + np.rint(seconds * 1e6).astype("timedelta64[us]"), _NOT_A_DATE)

@@ -1,0 +1,45 @@
+"""How large a file, a table and a model may be. docs/data.md has the memory they lead to."""
+
+from dataclasses import dataclass
+
+from mlcore.errors import DataError
+
+MEGABYTE = 2**20
+
+MAX_BYTES = 50 * MEGABYTE
+MAX_ROWS = 1_000_000
+MAX_COLUMNS = 1_000
+MAX_CELLS = 10_000_000
+
+MAX_UNPACKED_BYTES = 150 * MEGABYTE
+MAX_SHEET_CELLS = 2_000_000
+MAX_WORKBOOK_MEMORY = 320 * MEGABYTE
+MAX_WORKBOOK_SECONDS = 60
+
+# These two always apply: a column of identifiers would otherwise make an m × m matrix.
+MAX_LEVELS = 1_000
+MAX_INDICATOR_CELLS = 25_000_000
+
+
+@dataclass(frozen=True)
+class ModelLimits:
+    parameters: int
+    cells: int  # rows × parameters
+
+    def check(self, rows: int, parameters: int) -> None:
+        if parameters > self.parameters:
+            raise DataError("too_many_parameters", found=parameters, limit=self.parameters)
+        if rows * parameters > self.cells:
+            raise DataError("model_too_large", rows=rows, parameters=parameters, limit=self.cells)
+
+
+APP_LIMITS = ModelLimits(parameters=200, cells=10_000_000)
+
+
+def check_table_size(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS:
+        raise DataError("too_many_rows", limit=MAX_ROWS)
+    if columns > MAX_COLUMNS:
+        raise DataError("too_many_columns", limit=MAX_COLUMNS)
+    if rows * columns > MAX_CELLS:
+        raise DataError("too_many_cells", limit=MAX_CELLS)
