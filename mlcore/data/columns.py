@@ -41,6 +41,10 @@ class Column:
         return missing
 
 
+def is_value(cell: str) -> bool:
+    return is_number(cell) or is_date(cell)
+
+
 def interpret(cells: Cells) -> Meaning:
     """What trimmed cells hold: numbers or dates if at least half of them do, otherwise text."""
     filled = blanked(cells, GAP_MARKS)

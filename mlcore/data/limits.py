@@ -43,3 +43,8 @@ def check_table_size(rows: int, columns: int) -> None:
         raise DataError("too_many_columns", limit=MAX_COLUMNS)
     if rows * columns > MAX_CELLS:
         raise DataError("too_many_cells", limit=MAX_CELLS)
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise DataError("file_too_large", limit=MAX_BYTES // MEGABYTE)

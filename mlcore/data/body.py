@@ -1,0 +1,93 @@
+"""The named columns of a grid, once its layout is known."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from mlcore.data.cells import Cells, Kind, flags
+from mlcore.data.columns import interpret
+from mlcore.data.grid import Grid
+from mlcore.data.layout import Layout
+from mlcore.errors import DataError
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    columns: dict[str, Cells]
+    row_names: "pd.Index[Any] | None"
+    short_lines: int
+
+
+def cut_out(grid: Grid, layout: Layout) -> Body:
+    lines, names = layout.body, list(layout.names)
+    unbroken = lines[-1] - lines[0] + 1 == len(lines)
+    columns = [c[lines[0] : lines[-1] + 1] if unbroken else c.take(lines) for c in grid.columns]
+    used = [column.null_count < len(column) for column in columns]
+    lengths = grid.lengths[lines]
+    usual = int(np.bincount(lengths).argmax())
+
+    # R leaves the column of row names out of the header, or gives it an empty name.
+    one_short = 0 < len(names) == usual - 1 and used[usual - 1] and _all_differ(columns[0])
+    if one_short:
+        names.insert(0, "")
+    short_lines = _check_lengths(grid, layout, columns, len(names) or usual, usual)
+    row_names = None
+    if names and not names[0] and any(used[1:]):
+        row_names = _row_names(columns[0], certain=one_short)
+        used[0] &= row_names is None
+    names += [""] * (len(columns) - len(names))
+    kept = [j for j, name in enumerate(names) if name or used[j]]
+    named = zip(_unique([names[j] for j in kept]), kept, strict=True)
+    return Body({name: columns[j] for name, j in named}, row_names, short_lines)
+
+
+def _check_lengths(grid: Grid, layout: Layout, columns: list[Cells], width: int, usual: int) -> int:
+    """Refuses lines whose cells may be in the wrong columns, and counts those that stop early."""
+    lines, lengths = layout.body, grid.lengths[layout.body]
+    short = lengths < min(width, usual) if len(lines) > 2 else lengths < min(width, lengths[0])
+    at_the_end = lines[-1] == len(grid.lengths) - 1 and not grid.ends_with_newline
+    if at_the_end and short[-1] and short.sum() == 1:
+        raise DataError("truncated_file", line=int(lines[-1]) + 1)
+    # Between spaces an empty cell leaves no trace, so a short line cannot be completed.
+    uneven = lengths != width if grid.separator == " " else np.zeros(len(lines), dtype=bool)
+    for column in columns[width:]:
+        uneven |= flags(column.is_valid())
+    if uneven.any():
+        row = uneven.argmax()
+        raise DataError(
+            "uneven_line", line=int(lines[row]) + 1, found=int(lengths[row]), expected=width
+        )
+    named = max((j for j, name in enumerate(layout.names, 1) if name), default=width)
+    return int(np.count_nonzero(lengths < named))
+
+
+def _all_differ(cells: Cells) -> bool:
+    return bool(pc.count_distinct(cells).as_py() == len(cells))
+
+
+def _row_names(cells: Cells, certain: bool) -> "pd.Index[Any] | None":
+    """An unnamed first column as an index, unless it holds data such as years or dates."""
+    meaning = interpret(cells)
+    numbers = meaning.readings.get("") if meaning.kind is Kind.NUMBER else None
+    if numbers is not None and numbers[0] in (0, 1) and (numbers[1:] == numbers[:-1] + 1).all():
+        return pd.RangeIndex(len(cells))
+    if certain or (meaning.kind is Kind.TEXT and _all_differ(cells)):
+        return pd.Index(pd.array(cells, dtype="str"))
+    return None
+
+
+def _unique(names: list[str]) -> list[str]:
+    """V1, V2… for columns with no name and x, x.1, x.2… for a repeated one, as in R."""
+    names = [" ".join(name.split()) or f"V{j}" for j, name in enumerate(names, 1)]
+    taken, repeats = set(names), Counter[str]()
+    for j, name in enumerate(names):
+        if name in names[:j]:
+            while names[j] in taken:
+                repeats[name] += 1
+                names[j] = f"{name}.{repeats[name]}"
+            taken.add(names[j])
+    return names

@@ -1,0 +1,83 @@
+"""A program that reads a workbook on standard input and writes one of its sheets as CSV.
+
+It runs apart, under a memory cap, because calamine stores a sheet as a full rectangle and ends the
+whole process when that does not fit. It imports nothing from mlcore, so that it starts quickly.
+"""
+
+import csv
+import datetime
+import io
+import json
+import re
+import sys
+from contextlib import suppress
+
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+_LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+
+
+def cap_memory(size: int) -> None:
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a crash must not write the data to disk
+        with suppress(ValueError):  # a lower cap is already set, or macOS refuses any
+            resource.setrlimit(resource.RLIMIT_AS, (size, size))
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, float):
+        text = repr(value).removesuffix(".0")
+        # One more zero keeps the number 1.234 from being read as 1234.
+        return text + "0" if _LIKE_THOUSANDS.fullmatch(text) else text
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, datetime.timedelta):
+        return as_text(value / datetime.timedelta(days=1))
+    return str(value).replace("\r", "")
+
+
+def load(workbook: CalamineWorkbook, name: str) -> CalamineSheet:
+    return workbook.get_sheet_by_name(name, load_merged_cells=False)
+
+
+def first_table(workbook: CalamineWorkbook, names: list[str]) -> str:
+    """The first visible sheet with two rows and two columns, or failing that the fullest."""
+    hidden = {s.name for s in workbook.sheets_metadata if s.visible != SheetVisibleEnum.Visible}
+    sizes = {}
+    for name in [name for name in names if name not in hidden] or names:
+        sheet = load(workbook, name)
+        if min(sheet.height, sheet.width) > 1:
+            return name
+        sizes[name] = sheet.height * sheet.width
+    return max(sizes, key=sizes.__getitem__)
+
+
+def convert(wanted: str | int | None, most_cells: int, most_bytes: int) -> None:
+    """Writes a line of JSON that describes the workbook, then the sheet if there is one."""
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+    names = [s.name for s in workbook.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+    if wanted is None:
+        wanted = first_table(workbook, names)
+    elif isinstance(wanted, int) and 0 <= wanted < len(names):
+        wanted = names[wanted]
+    sheet = load(workbook, str(wanted)) if wanted in names else None
+    width = sheet.width if sheet else 0
+    output = io.TextIOWrapper(sys.stdout.buffer, encoding="utf-8", errors="replace", newline="")
+    print(json.dumps({"sheets": names, "sheet": wanted, "width": width}), file=output)
+    if sheet and sheet.end:
+        if (sheet.end[0] + 1) * width > most_cells:
+            raise MemoryError
+        writer = csv.writer(output, lineterminator="\n")
+        for row in sheet.iter_rows():
+            most_bytes -= writer.writerow(map(as_text, row))
+            if most_bytes < 0:
+                break  # the caller sees that there is too much
+    output.flush()
+
+
+if __name__ == "__main__":
+    request = json.loads(sys.argv[1])
+    cap_memory(request["memory"])
+    convert(request["sheet"], request["cells"], request["bytes"])
