@@ -20,6 +20,11 @@ def row_blocks(rows: int, columns: int) -> Iterator[slice]:
     return (slice(first, first + length) for first in range(0, rows, length))
 
 
+def qr_triangle(*parts: Floats) -> Floats:
+    """R of the QR factorisation of `parts`, stacked."""
+    return np.asarray(np.linalg.qr(np.vstack(parts), mode="r"))
+
+
 def norm(vector: Floats) -> float:
     return math.sqrt(vector @ vector)
 
@@ -42,7 +47,8 @@ class Cholesky:
     ridge: float = 0.0
 
     def solve(self, right: Floats) -> Floats:
-        return lapack.dpotrs(self.triangle, right)[0]
+        solution: Floats = lapack.dpotrs(self.triangle, right)[0]
+        return solution
 
     def inverse(self) -> Floats:
         root = self.inverse_root()
@@ -50,7 +56,8 @@ class Cholesky:
 
     def inverse_root(self) -> Floats:
         """R⁻¹, whose product with its transpose is the matrix's inverse."""
-        return lapack.dtrtri(self.triangle)[0]
+        root: Floats = lapack.dtrtri(self.triangle)[0]
+        return root
 
     def is_conditioned(self, limit: float) -> bool:
         """Whether the condition number is under `limit`, once the diagonal is scaled to 1."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlcore.arrays import Floats, Indices
-from mlcore.fitting.algebra import EPSILON, row_blocks
+from mlcore.fitting.algebra import EPSILON, qr_triangle, row_blocks
 
 # A column is redundant when less than this share of it is new. R's 1e-7 would drop a column
 # of NIST's Filip data, which has full rank.
@@ -22,9 +22,9 @@ class Standardised:
         self.size = X.shape[1]
         # Quantiles, since one outlier drags a mean far from all the other rows.
         sample = X[rows[:: len(rows) // _SAMPLE + 1]]
-        self.centre = np.sort(sample, axis=0)[len(sample) // 2] * intercept
+        self.centre: Floats = np.sort(sample, axis=0)[len(sample) // 2] * intercept
         self.centre[: int(intercept)] = 0.0
-        self.scale = np.sort(np.abs(sample - self.centre), axis=0)[3 * len(sample) // 4]
+        self.scale: Floats = np.sort(np.abs(sample - self.centre), axis=0)[3 * len(sample) // 4]
         for j in np.flatnonzero(self.scale == 0):
             self.scale[j] = np.abs(X[rows, j] - self.centre[j]).max() or 1.0
 
@@ -66,7 +66,7 @@ def find_dependencies(
     among = np.arange(len(columns.rows)) if among is None else among
     triangle = np.zeros((0, size))
     for block in row_blocks(len(among), size):
-        triangle = np.linalg.qr(np.vstack([triangle, columns.read(among[block])]), mode="r")
+        triangle = qr_triangle(triangle, columns.read(among[block]))
     lengths = np.linalg.norm(triangle, axis=0)
     # Centring removes a large offset, but not the rounding that came with it.
     rounding = 2 * EPSILON * (lengths + np.sqrt(len(among)) * abs(columns.centre) / columns.scale)

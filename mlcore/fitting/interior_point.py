@@ -14,7 +14,7 @@ from mlcore.fitting.algebra import EPSILON, weighted_gram
 from mlcore.fitting.problem import Point, Problem
 from mlcore.losses import Loss
 
-_MAX_STEPS = 200
+_MAX_STEPS = 500
 _GAP = 1e-13
 _TO_BOUNDARY = 0.9995
 _SIGNS = np.array([[1.0], [-1.0]])
@@ -57,7 +57,8 @@ def interior_point(problem: Problem, shape: Clipped, beta: Floats) -> Point:
     for _ in range(_MAX_STEPS):
         problem.on_step()
         gap = float(np.vdot(room, pressure))
-        value = problem.value(beta, residuals + y)
+        value = np.maximum(shape.low * residuals, shape.high * residuals).sum()
+        value += beta @ problem.penalty @ beta / 2
         if value <= rounding or (gap <= _GAP * value + rounding and imbalance < 1e-9):
             return Point(beta, X @ beta, converged=True)
         stiffness = pressure / room
@@ -94,7 +95,7 @@ def interior_point(problem: Problem, shape: Clipped, beta: Floats) -> Point:
 def onto_kinks(problem: Problem, point: Point) -> Point:
     """Put exactly on their kink the rows that are all but on it, unless that costs more."""
     X, residuals = problem.X, problem.y - point.scores
-    near = (np.abs(residuals) <= 1e-6 * np.median(np.abs(residuals))).astype(float)
+    near = (np.abs(residuals) <= 1e-6 * np.abs(residuals).mean()).astype(float)
     step = np.linalg.lstsq(weighted_gram(X, near), (near * residuals) @ X, rcond=1e-12)[0]
     beta = point.beta + step
     scores = X @ beta

@@ -18,9 +18,9 @@ def narrowing(problem: Problem, beta: Floats) -> Point:
     widest = np.abs(problem.y - scores).max() if problem.loss.labels is Labels.REAL else 1.0
     best, lowest = beta, problem.value(beta, scores)
     for width in (widest or 1.0) * np.geomspace(1, _NARROWEST, 17):
-        beta = newton(replace(problem, loss=_averaged(problem.loss, width)), beta).beta
-        value = problem.value(beta, problem.X @ beta)
-        settled = abs(value - lowest) <= 1e-6 * abs(lowest)
+        point = newton(replace(problem, loss=_averaged(problem.loss, width)), beta)
+        beta, value = point.beta, problem.value(point.beta, point.scores)
+        settled = point.converged or abs(value - lowest) <= 1e-6 * abs(lowest)
         if value < lowest:
             best, lowest = beta, value
     return Point(best, problem.X @ best, settled)

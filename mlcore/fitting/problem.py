@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlcore.arrays import Floats, Indices
-from mlcore.fitting.algebra import Cholesky, cholesky, weighted_gram
+from mlcore.fitting.algebra import Cholesky, cholesky, qr_triangle, weighted_gram
 from mlcore.fitting.columns import Standardised, find_dependencies
 from mlcore.losses import Labels, Loss
 
@@ -109,7 +109,7 @@ def _orthogonalised(task: Task, rows: Indices) -> Problem:
         free /= np.abs(roots * free).max(axis=0)
         theta -= free @ np.linalg.lstsq(roots * free, roots * theta)[0]
         redundant = ()
-    triangle = np.linalg.qr(np.vstack([found.triangle @ basis, roots * theta]), mode="r")
+    triangle = qr_triangle(found.triangle @ basis, roots * theta)
     whitening = np.linalg.inv(triangle)
     X, to_theta = columns.times(basis @ whitening), theta @ whitening
     penalty = (roots * to_theta).T @ (roots * to_theta)

@@ -1,4 +1,4 @@
-"""The lowest point of a cost: choose the method, and decide whether that point exists."""
+"""The lowest point of a cost: whether it exists, and where it is."""
 
 from dataclasses import dataclass
 
@@ -7,13 +7,9 @@ import numpy as np
 from mlcore.arrays import Floats, Indices
 from mlcore.cost import Cost
 from mlcore.fitting.columns import Standardised
-from mlcore.fitting.interior_point import as_clipped, interior_point, onto_kinks
-from mlcore.fitting.narrowing import narrowing
-from mlcore.fitting.newton import newton
-from mlcore.fitting.problem import LARGE, Point, Problem, Task, restate
+from mlcore.fitting.methods import descend
+from mlcore.fitting.problem import Task, restate
 from mlcore.fitting.separation import Escape, falling_sides, find_escape
-from mlcore.fitting.warm_start import warm_start
-from mlcore.losses import Labels
 from mlcore.outcomes import Optimum, Status
 
 # With no finite optimum, θ is taken where the separated rows have at least this margin.
@@ -70,7 +66,7 @@ def _search(task: Task, rows: Indices | None) -> tuple[Solution, Escape | None]:
         return nowhere, Escape(sides[0] * np.eye(size)[0], every_row)
 
     may_escape = sides.any() and not task.penalty.any()
-    point = _descend(problem, task.intercept, sides if may_escape else None)
+    point = descend(problem, task.intercept, sides if may_escape else None)
     theta, scores = problem.to_theta @ point.beta, point.scores
     found = Solution(
         theta,
@@ -89,32 +85,3 @@ def _search(task: Task, rows: Indices | None) -> tuple[Solution, Escape | None]:
     columns = Standardised(task.X, np.arange(len(y)) if rows is None else rows, task.intercept)
     held = sides == 0
     return found, find_escape(columns, sides, held | pulling) or find_escape(columns, sides, held)
-
-
-def _descend(problem: Problem, intercept: bool, sides: Floats | None) -> Point:
-    if not problem.X.shape[1]:
-        return Point(np.zeros(0), np.zeros_like(problem.y), converged=True)
-    loss = problem.loss
-    beta = _first_guess(problem, intercept)
-    shape = None if loss.quadratic or sides is not None else as_clipped(loss, problem.y)
-    if not loss.curvature:
-        if shape is None:
-            return narrowing(problem, beta)
-        point = interior_point(problem, shape, beta)
-        return onto_kinks(problem, point)
-    # Newton needs enough rows on the curved part of the loss.
-    if shape and np.count_nonzero(problem.curvatures(problem.X @ beta)) < 4 * len(beta):
-        beta = interior_point(problem, shape, beta).beta
-    point = newton(problem, beta, sides)
-    if point.converged or sides is not None:
-        return point
-    return newton(problem, narrowing(problem, beta).beta)
-
-
-def _first_guess(problem: Problem, intercept: bool) -> Floats:
-    if problem.loss.labels is Labels.REAL or not problem.loss.curvature:
-        return problem.least_squares(problem.y)
-    beta = np.zeros(len(problem.gram))
-    if intercept and problem.loss.labels is Labels.COUNTS:
-        beta[0] = np.log(problem.y.mean() or 1.0) / problem.X[0, 0]
-    return warm_start(problem, beta) if problem.X.size > LARGE else beta

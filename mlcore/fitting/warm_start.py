@@ -21,7 +21,7 @@ _NEAR, _NOISY, _CLOSE = 0.3, 1e-5, 5e-7
 
 
 def warm_start(problem: Problem, beta: Floats) -> Floats:
-    precision = np.float64 if problem.copied else np.float32  # never a second copy
+    precision: type = np.float64 if problem.copied else np.float32  # never a second copy
     X, y = problem.X.astype(precision, copy=False), problem.y.astype(precision)
     rough = replace(problem, X=X, y=y)
     scores = X @ beta.astype(precision)
@@ -31,7 +31,7 @@ def warm_start(problem: Problem, beta: Floats) -> Floats:
     for _ in range(_MAX_STEPS):
         rough.on_step()
         step = -(inverse @ gradient)
-        distance = np.sqrt(step @ rough.gram @ step / len(scores))
+        distance = float(np.sqrt(step @ rough.gram @ step / len(scores)))
         if distance <= _CLOSE:
             return beta + step
         slow = settled and distance > last_distance / 2
