@@ -1,9 +1,11 @@
 """A column of text cells, held by Arrow: missing marks, comparison, and what it may mean."""
 
 import unicodedata
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -25,6 +27,10 @@ GAP_MARKS = MISSING_MARKS | {
     spelling for mark in _GAPS.split() for spelling in (mark, mark.upper(), mark.capitalize())
 }
 
+_Result = TypeVar("_Result")
+
+_THREADS = 2  # each more would add its working memory to the peak
+_WORTH_THREADS = 50_000  # rows
 _SAMPLE_SIZE = 101
 _LONGEST_QUOTE = 60
 
@@ -83,21 +89,55 @@ def blanked(cells: Cells, marks: frozenset[str]) -> Cells:
     return pc.if_else(found, None, cells) if found.true_count else cells
 
 
+def characters(cells: Cells) -> NDArray[np.uint8]:
+    """The bytes of all the cells end to end, as Arrow stores them: a column searched at once."""
+    _, offsets, data = cells.buffers()
+    starts = np.frombuffer(offsets, np.int64 if cells.type == pa.large_string() else np.int32)
+    return np.frombuffer(data or b"", np.uint8)[
+        starts[cells.offset] : starts[cells.offset + len(cells)]
+    ]
+
+
 def trimmed(cells: Cells) -> Cells:
-    cells = pc.utf8_trim_whitespace(cells)
-    empty = pc.equal(pc.binary_length(cells), 0)
+    # As signed bytes, blanks and all that is not ASCII come at or below the space.
+    if characters(cells).view(np.int8).min(initial=127) <= ord(" "):
+        cells = pc.utf8_trim_whitespace(cells)
+    empty = pc.equal(pc.binary_length(cells), pa.scalar(0, pa.int32()))
     return pc.if_else(empty, None, cells) if empty.true_count else cells
 
 
 def sample(cells: Cells) -> list[str]:
-    """A few cells from all along the column. None may be empty."""
-    rows = np.linspace(0, len(cells) - 1, min(len(cells), _SAMPLE_SIZE)).astype(int)
+    """A few of the cells that are not empty, from all along the column."""
+    count = len(cells) - cells.null_count
+    rows = np.linspace(0, count - 1, min(count, _SAMPLE_SIZE)).astype(int)
+    if cells.null_count:
+        rows = np.flatnonzero(flags(cells.is_valid()))[rows]
     return list(cells.take(rows).to_pylist())
 
 
+def for_each(work: Callable[[Any], _Result], columns: Sequence[Any], rows: int) -> list[_Result]:
+    """`work` on each column; long ones side by side, since Arrow and NumPy release the GIL."""
+    if rows < _WORTH_THREADS:
+        return [work(column) for column in columns]
+
+    def work_and_tidy(column: Any) -> _Result:
+        result = work(column)
+        release_memory()
+        return result
+
+    with ThreadPoolExecutor(_THREADS) as pool:
+        return list(pool.map(work_and_tidy, columns))
+
+
+def release_memory() -> None:
+    """Arrow would keep what it has freed, about 200 MB after a large file, from NumPy's use."""
+    pa.default_memory_pool().release_unused()
+
+
 def folded(label: str) -> str:
-    """The same for two labels that differ by case, spacing or the way an accent is stored."""
-    return " ".join(unicodedata.normalize("NFKC", label).casefold().replace("’", "'").split())
+    """The same for labels that differ by case, spacing, a final stop or how accents are stored."""
+    words = unicodedata.normalize("NFKC", label).casefold().replace("’", "'").split()
+    return " ".join(words).removesuffix(".")
 
 
 def unaccented(label: str) -> str:

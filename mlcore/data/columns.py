@@ -23,7 +23,7 @@ from mlcore.data.cells import (
 )
 from mlcore.data.dates import is_date, read_dates
 from mlcore.data.limits import MAX_LEVELS
-from mlcore.data.numerals import is_number, read_numbers
+from mlcore.data.numerals import is_number, read_numbers, read_plain_numbers
 from mlcore.errors import DataError
 
 _NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal", "empty"}
@@ -46,16 +46,21 @@ def is_value(cell: str) -> bool:
 
 
 def interpret(cells: Cells) -> Meaning:
-    """What trimmed cells hold: numbers or dates if at least half of them do, otherwise text."""
+    """What trimmed cells hold: numbers or dates if most of them do, otherwise text."""
+    if plain := read_plain_numbers(cells):
+        return plain
     filled = blanked(cells, GAP_MARKS)
     if filled.null_count == len(filled):
         empty = blanked(cells, MISSING_MARKS).null_count == len(cells)
         return (
             Meaning(Kind.NUMBER, {"": np.full(len(cells), np.nan)}) if empty else Meaning(Kind.TEXT)
         )
-    examples = sample(filled.drop_null())
+    examples = sample(filled)
     for recognises, read in ((is_number, read_numbers), (is_date, read_dates)):
-        if 2 * sum(map(recognises, examples)) >= len(examples):
+        found = list(filter(recognises, examples))
+        # One word, such as "absent", may well fill most of a column of marks.
+        varied = len(set(found)) >= 3 * len(set(examples) - set(found))
+        if varied or 2 * len(found) >= len(examples):
             return read(filled)
     return Meaning(Kind.TEXT)
 

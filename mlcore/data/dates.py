@@ -72,12 +72,8 @@ def read_dates(cells: Cells) -> Meaning:
             return Meaning(Kind.DATE, {"": np.array(pc.cast(cells, pa.timestamp("us")))})
         except pa.ArrowInvalid:
             pass  # some cell is spelled another way
-    encoded = pc.dictionary_encode(cells, null_encoding="encode")
-    spellings = pc.utf8_lower(encoded.dictionary)
-    blocks = [
-        _parse(spellings[first : first + _BLOCK]) for first in range(0, len(spellings), _BLOCK)
-    ]
-    by_day, by_month = np.concatenate(blocks, axis=1)[:, encoded.indices.to_numpy()]
+    blocks = (cells[first : first + _BLOCK] for first in range(0, len(cells), _BLOCK))
+    by_day, by_month = map(np.concatenate, zip(*map(_parse, blocks), strict=True))
     present = flags(cells.is_valid())
     readings = {DAY_FIRST: by_day, MONTH_FIRST: by_month}
     misfits = {order: present & np.isnat(dates) for order, dates in readings.items()}
@@ -93,8 +89,10 @@ def read_dates(cells: Cells) -> Meaning:
     return Meaning(Kind.DATE, {"": by_day})
 
 
-def _parse(spellings: Cells) -> NDArray[np.datetime64]:
+def _parse(cells: Cells) -> NDArray[np.datetime64]:
     """Two rows: each date with the day first, and with the month first."""
+    encoded = pc.dictionary_encode(cells, null_encoding="encode")  # each spelling is parsed once
+    spellings = pc.utf8_lower(encoded.dictionary)
     dates = np.full((2, len(spellings)), _NOT_A_DATE)
     waiting = np.arange(len(spellings))
     for form in _FORMS:
@@ -107,7 +105,7 @@ def _parse(spellings: Cells) -> NDArray[np.datetime64]:
             order = {"day": parts[day], "month": parts[month]} if day in parts else {}
             dates[row, waiting[fits]] = _assemble(parts | order)
         waiting = waiting[~fits]
-    return dates
+    return dates[:, encoded.indices.to_numpy()]
 
 
 def _assemble(parts: dict[str, Cells]) -> NDArray[Any]:

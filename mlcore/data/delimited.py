@@ -11,14 +11,17 @@ from bs4 import UnicodeDammit
 
 from mlcore.data.columns import is_value
 from mlcore.data.dates import is_date
-from mlcore.data.grid import Grid, single_spaced, split
+from mlcore.data.grid import Grid, single_spaced, split, with_newlines
+from mlcore.data.limits import check_table_size
 from mlcore.errors import DataError
 
 SEPARATORS = ("\t", ";", "|", ",", " ")
 NO_SEPARATOR = "\x1f"  # a file with one column is split on a character that it cannot contain
 
 _SAMPLE_BYTES, _SAMPLE_LINES, _SAMPLE_CELLS = 131_072, 100, 20
-_EXCEL_HINT = re.compile(rb'"?sep=([\t;|,: ])"?[;,]*\n')
+_LEAST_REGULAR = 0.25
+_BLANK = b" \t\r\n;,"
+_EXCEL_HINT = re.compile(rb'"?sep=([\t;|,: ])"?[;,]*(?=[\r\n])')
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _OTHER_FORMAT = re.compile(
     rb'\s*(?:%PDF|\{\\rtf|<(?:\?xml|!doctype|html|table)|[\[{\s]*\{\s*")', re.I
@@ -39,25 +42,29 @@ def read_text(content: bytes | str, separator: str | None, decimal: str | None) 
     data = _clean(content)
     if hint := _EXCEL_HINT.match(data):
         separator = separator or hint[1].decode()
-        data = data[hint.end() - 1 :]  # its line end stays, so that lines keep their numbers
-    head = data[: data.rfind(b"\n", 0, _SAMPLE_BYTES) + 1] if len(data) > _SAMPLE_BYTES else data
-    if not head.strip():
-        raise DataError("line_too_long" if data.strip() else "empty_file")
+        data = data[hint.end() :]  # its line end stays, so that lines keep their numbers
+    head = with_newlines(data[:_SAMPLE_BYTES])
+    if len(data) > _SAMPLE_BYTES:
+        if b"\n" not in head:
+            check_table_size(1, max(head.count(mark.encode()) for mark in SEPARATORS))
+        head = head[: head.rfind(b"\n") + 1]
+    if not head.strip(_BLANK):
+        raise DataError("line_too_long" if data.strip(_BLANK) else "empty_file")
     trial = _try(head, separator) if separator else _find_separator(head, decimal)
     return split(data, trial.separator, trial.width)
 
 
 def _clean(content: bytes | str) -> bytes:
-    """UTF-8, with \\n as the only line end."""
+    """The text in UTF-8, which is what Arrow reads."""
     if isinstance(content, bytes):
-        decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
-        content = decoded.unicode_markup or ""
-    data = content.removeprefix("\ufeff").encode(errors="replace")
+        text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+        already = text.original_encoding == "utf-8" and not text.contains_replacement_characters
+        data = text.markup if already else (text.unicode_markup or "").encode(errors="replace")
+    else:
+        data = content.removeprefix("\ufeff").encode(errors="replace")
     head = data[:_SAMPLE_BYTES]
     if len(_CONTROL.findall(head)) > len(head) / 50 or _OTHER_FORMAT.match(head[:200]):
         raise DataError("not_a_table")
-    if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     for padding in (b"\x00", b"\x1a", NO_SEPARATOR.encode()):  # left by old exports
         data = data.replace(padding, b"")
     return data
@@ -88,12 +95,13 @@ def _find_separator(head: bytes, decimal: str | None) -> _Trial:
     one_column = _Trial(NO_SEPARATOR, 1, 0.0, 0.0)
     *marks, spaces = (_try(head, separator) for separator in SEPARATORS)
     best = max(marks, key=lambda trial: trial.regular + trial.values)
-    if best.regular < 0.25:
+    if best.regular < _LEAST_REGULAR:
         best = one_column
     # Spaces also occur inside labels, so they must do clearly better.
     gain = spaces.values - best.values
     needed = 0.0 if spaces.regular > best.regular else 0.3
-    if (spaces.regular >= best.regular and gain > needed) or spaces.regular - best.regular == 1:
+    as_regular = spaces.regular >= max(best.regular, _LEAST_REGULAR)
+    if (as_regular and gain > needed) or spaces.regular - best.regular == 1:
         best = spaces
     if best.separator in ", " and _is_one_column(head, best, decimal):
         return one_column
@@ -110,5 +118,5 @@ def _is_one_column(head: bytes, trial: _Trial, decimal: str | None) -> bool:
     widths = [line.count(trial.separator) + 1 for line in lines]
     # Two columns of whole numbers look the same, but their header has two names.
     if first:
-        return widths[first - 1] != trial.width
+        return widths[first - 1] != trial.width or 2 * widths[first:].count(1) > len(lines) - first
     return 1 in widths or decimal == trial.separator or is_date(lines[0])

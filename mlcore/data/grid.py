@@ -3,8 +3,10 @@
 import csv
 import io
 import re
+from array import array
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import Any
 
 import numpy as np
@@ -14,13 +16,14 @@ import pyarrow.csv
 from numpy.typing import NDArray
 
 from mlcore.arrays import Indices
-from mlcore.data.cells import Cells, flags, matching, trimmed
+from mlcore.data.cells import Cells, flags, for_each, matching, trimmed
 from mlcore.data.limits import MEGABYTE, check_table_size
 from mlcore.errors import DataError
 
 # Lines above and below the table, and a trailing separator or row names, are not part of it.
 _SPARE_LINES, _SPARE_COLUMNS = 200, 2
-_BATCH = 20_000
+_BLOCK = MEGABYTE  # bytes that Arrow reads at once, and so the longest line
+_BATCH = 2_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,34 +46,48 @@ class Grid:
         return np.flatnonzero(~empty)
 
 
+def with_newlines(data: bytes) -> bytes:
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+
+
 def single_spaced(data: bytes) -> bytes:
     """Runs of spaces and tabs as one space, and none at either end of a line."""
-    data = data.replace(b"\t", b" ")
+    data = with_newlines(data).replace(b"\t", b" ")
     while b"  " in data:
         data = data.replace(b"  ", b" ")
     return data.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ")
 
 
 def split(data: bytes, separator: str, width: int) -> Grid:
-    """Cut UTF-8 text whose lines end in \\n, and mostly have `width` cells."""
-    mark = separator.encode()
+    """Cut UTF-8 text whose lines mostly have `width` cells."""
+    lines = max(_count(data, b"\n"), _count(data, b"\r"))
+    _check_size(lines, width)
     if separator == " ":
         data = single_spaced(data)
-    lines = data.count(b"\n")
-    _check_size(lines, width)
+    # Arrow takes a quote for an opening one only if it comes straight after the separator.
     if b'"' in data:
-        while separator != " " and mark + b' "' in data:
-            data = data.replace(mark + b' "', mark + b'"')
-        _check_quotes(data, separator)
+        padded_quote = f'(^|[{re.escape(separator)}\\r\\n]) +"'
+        if pc.match_substring_regex(_quoted_part(data), padded_quote)[0].as_py():
+            text = pc.replace_substring_regex(_whole(data), padded_quote, r'\1"')
+            data = text[0].as_py()
+        _check_quotes(_quoted_part(data), separator)
     try:
         table, lengths = _parse(data, separator, width, lines)
     except (pa.ArrowInvalid, csv.Error):
         raise DataError("line_too_long") from None
-    chunked, columns = table.columns, []
-    del table
-    while chunked:  # one at a time, so that the file is never held twice
-        columns.append(trimmed(chunked.pop(0).combine_chunks()))
-    return Grid(columns, lengths, separator, data.endswith(b"\n"))
+    chunked = dict(enumerate(table.columns))
+    del table  # each column is let go as it is joined, so that the file is not held twice
+    columns = for_each(lambda j: trimmed(chunked.pop(j).combine_chunks()), list(chunked), lines)
+    return Grid(columns, lengths, separator, data.endswith((b"\n", b"\r")))
+
+
+def _count(data: bytes, byte: bytes) -> int:
+    """`data.count(byte)`, several times faster."""
+    if byte not in data:
+        return 0
+    text = np.frombuffer(data, np.uint8)
+    blocks = (text[first : first + MEGABYTE] for first in range(0, len(text), MEGABYTE))
+    return sum(int(np.count_nonzero(block == ord(byte))) for block in blocks)
 
 
 def _check_size(lines: int, width: int) -> None:
@@ -78,36 +95,38 @@ def _check_size(lines: int, width: int) -> None:
     check_table_size(max(0, lines - _SPARE_LINES), max(0, width - _SPARE_COLUMNS))
 
 
-def _check_quotes(data: bytes, separator: str) -> None:
+def _whole(data: bytes | memoryview) -> pa.Array:
+    """The text as a single Arrow value, not copied, for Arrow's linear-time regular expressions."""
+    offsets = pa.py_buffer(np.array([0, len(data)], np.int32))
+    return pa.Array.from_buffers(pa.binary(), 1, [None, offsets, pa.py_buffer(data)])
+
+
+def _quoted_part(data: bytes) -> pa.Array:
+    """Up to just after the last quote. Often only the header has any."""
+    return _whole(memoryview(data)[: data.rfind(b'"') + 2])
+
+
+def _check_quotes(text: pa.Array, separator: str) -> None:
     """Left alone, an unclosed quote would silently swallow the lines after it."""
-    mark = re.escape(separator)
-    cell = f'(?:"(?:[^"]|"")*" *|"[^"\n]*"[^"{mark}\n][^{mark}\n]*|[^"{mark}\n][^{mark}\n]*|)'
-    if matching(pa.array([data], pa.binary()), f"(?:{cell}[{mark}\n])*{cell}")[0]:
-        return
-    sound = pc.extract_regex(pa.array([data], pa.binary()), '^(?P<start>(?:[^"]|"[^"\n]*")*)')
-    raise DataError("unclosed_quote", line=sound[0]["start"].as_py().count(b"\n") + 1)
+    end = re.escape(separator) + r"\r\n"
+    unquoted = f'[^"{end}][^{end}]*'
+    cell = rf'(?:"(?:[^"]|"")*" *|"(?:[^"\r\n]|"")*"{unquoted}|{unquoted}|)'
+    if not matching(text, f"(?:{cell}[{end}])*{cell}")[0]:
+        sound = pc.extract_regex(text, r'^(?P<start>(?:[^"]|"[^"\r\n]*")*)')[0]["start"].as_py()
+        raise DataError("unclosed_quote", line=with_newlines(sound).count(b"\n") + 1)
 
 
-def _parse(data: bytes, separator: str, width: int, lines: int) -> tuple[Any, NDArray[np.int32]]:
-    """Arrow reads the lines of the usual width; the others are padded and put back in place."""
-    numbers: list[int] = []
-    texts: list[str] = []
-
-    def set_aside(row: Any) -> str:
-        numbers.append(row.number - 1)
-        texts.append(row.text)
-        return "skip"
-
+def _read_csv(data: bytes, separator: str, width: int, other_width: Any = None) -> Any:
     names = [str(j) for j in range(width)]
-    table = pyarrow.csv.read_csv(
+    return pyarrow.csv.read_csv(
         pa.py_buffer(data),
-        # Arrow numbers the lines only when it reads on one thread.
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=4 * MEGABYTE),
+        # Arrow tells `other_width` the number of a line only when it reads on one thread.
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=not other_width, block_size=_BLOCK),
         pyarrow.csv.ParseOptions(
             delimiter=separator,
             newlines_in_values=b'"' in data,
             ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
+            invalid_row_handler=other_width,
         ),
         pyarrow.csv.ConvertOptions(
             column_types=dict.fromkeys(names, pa.string()),
@@ -116,15 +135,29 @@ def _parse(data: bytes, separator: str, width: int, lines: int) -> tuple[Any, ND
             check_utf8=False,
         ),
     )
-    lengths = np.full(len(table) + len(numbers), width, dtype=np.int32)
-    if not numbers:
-        return table, lengths
 
+
+def _parse(data: bytes, separator: str, width: int, lines: int) -> tuple[Any, NDArray[np.int32]]:
+    """Arrow reads the lines of the usual width; the others are padded and put back in place."""
+    with suppress(pa.ArrowInvalid):
+        table = _read_csv(data, separator, width)
+        return table, np.full(len(table), width, dtype=np.int32)
+
+    numbers, aside = array("i"), io.BytesIO()
+
+    def set_aside(row: Any) -> str:
+        numbers.append(row.number - 1)
+        aside.write(row.text.encode() + b"\n")
+        return "skip"
+
+    table = _read_csv(data, separator, width, set_aside)
+    lengths = np.full(len(table) + len(numbers), width, dtype=np.int32)
+    aside.seek(0)
+    reader = csv.reader(io.TextIOWrapper(aside, "utf-8", newline=""), delimiter=separator)
     tables = [table]
-    for first in range(0, len(texts), _BATCH):
-        batch = slice(first, first + _BATCH)
-        rows = list(csv.reader(io.StringIO("\n".join(texts[batch])), delimiter=separator))
-        lengths[numbers[batch]] = [len(row) for row in rows]
+    for first in range(0, len(numbers), _BATCH):
+        rows = list(islice(reader, _BATCH))
+        lengths[numbers[first : first + _BATCH]] = [len(row) for row in rows]
         _check_size(lines, max(map(len, rows)))
         cells = enumerate(zip_longest(*rows))
         tables.append(pa.table({str(j): pa.array(column, pa.string()) for j, column in cells}))

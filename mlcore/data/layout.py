@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 from statistics import median_high
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow.compute as pc
@@ -19,9 +19,9 @@ from mlcore.errors import DataError
 Header: TypeAlias = int | Literal["auto"] | None
 
 _TOP_LINES, _BOTTOM_LINES = 60, 30
-_UNITS = re.compile(rf"{UNIT}|\(.*\)|\[.*\]|-")
+_UNITS = re.compile(rf"{UNIT}|\(.*\)|\[.*\]|:?[-=]+:?")
 _YEAR = re.compile(r"(?:1[89]|2[01])\d\d")
-_COMMENT = re.compile(r"```.*|#(?![A-Z/0]+[!?]$|N/A$).*", re.DOTALL)
+_COMMENT = re.compile(r"```.*|#+(?:\s.*)?", re.DOTALL)
 _NOTE = re.compile(r"(?:sources?|notes?|champ|lecture|nb)\s*:|[*©]")
 _SUMMARY = re.compile(r"(?:grand )?(?:total|totaux|somme|sum|moyenne|mean|average|ensemble)s?\b")
 
@@ -123,29 +123,40 @@ def _lines(grid: Grid, numbers: Indices) -> list[_Line]:
     return [_Line(number, cells, int(grid.lengths[number])) for number, cells in rows]
 
 
+class _Rank(NamedTuple):
+    """How much a line looks like a header. The first field that differs decides."""
+
+    not_a_comment: bool
+    words: int
+    fit: int  # 0 if it spans the same columns as the data, otherwise less
+    no_numbers: bool
+    block: int  # an empty line usually sets the title apart
+    earliness: int  # so that a stray word in the first row of data does not make it the header
+
+
 def _find_header(top: list[_Line], shape: _Shape) -> _Line | None:
     """Of the lines above the first full row of data, the one most like a row of names."""
-    candidates = []
-    gaps = 0
+    candidates = {}
+    block = 0
     for index, line in enumerate(top):
-        gaps += index > 0 and line.number > top[index - 1].number + 1
+        below = top[index + 1 :]
+        block += index > 0 and line.number > top[index - 1].number + 1
         words = shape.words(line)
-        if _names_are_numbers(line, top[index + 1 :], shape):
+        if _names_are_numbers(line, below, shape):
             words = len(shape.valued)
         elif shape.is_data(line) and line.filled >= shape.filled:
             break
-        if not _is_wide(line, top[index + 1 :], shape):
+        if not _is_wide(line, below, shape):
             continue
         if not shape.valued and not line.is_comment:
             return line  # all is text, so nothing tells names from labels
         if words:
-            misfit = abs(line.extent - shape.extent) + max(0, shape.filled - line.filled)
-            candidates.append(((not line.is_comment, words, -misfit, gaps, -index), line))
-    if not candidates:
-        return None
+            fit = min(0, line.filled - shape.filled) - abs(line.extent - shape.extent)
+            no_numbers = not any(map(is_value, line.cells))
+            candidates[_Rank(not line.is_comment, words, fit, no_numbers, block, -index)] = line
     # A header that starts with # loses to any other, but not to a row of data with a stray word.
-    most_words = max(rank[1] for rank, _ in candidates)
-    return max((pair for pair in candidates if 2 * pair[0][1] >= most_words), key=lambda p: p[0])[1]
+    serious = [rank for rank in candidates if all(2 * rank.words > r.words for r in candidates)]
+    return candidates[max(serious)] if serious else None
 
 
 def _is_wide(line: _Line, below: list[_Line], shape: _Shape) -> bool:
@@ -160,17 +171,20 @@ def _is_wide(line: _Line, below: list[_Line], shape: _Shape) -> bool:
 
 
 def _names_are_numbers(line: _Line, below: list[_Line], shape: _Shape) -> bool:
-    """Years that follow one another, or the 0, 1, 2… of pandas after an empty corner."""
+    """Whether a line is years in order, or 1, 2, 3…, above rows that are plainly something else."""
 
-    def years(row: _Line) -> list[str]:
-        return [row.cells[j] for j in shape.valued if _YEAR.fullmatch(row.cells[j])]
+    def figures(row: _Line) -> list[str]:
+        return [row.cells[j] for j in shape.valued if is_value(row.cells[j])]
 
     if line.extent > 2 and line.cells[: line.extent] == ["", *map(str, range(line.extent - 1))]:
-        return True
-    found = years(line)
-    in_order = sorted(set(found)) in (found, found[::-1])
-    all_years = len(found) == shape.values(line) and len(found) > 1
-    return all_years and in_order and bool(below) and 2 * len(years(below[0])) < len(found)
+        return True  # as pandas writes a table made from an array
+    names, data = figures(line), [cell for row in below[:10] for cell in figures(row)]
+    years = all(map(_YEAR.fullmatch, names)) and sorted(set(names)) in (names, names[::-1])
+    if years and len(names) > 1:
+        return 4 * sum(bool(_YEAR.fullmatch(cell)) for cell in data) < len(data)
+    counted = len(names) > 2 and names == [str(n + 1) for n in range(len(names))]
+    decimals = 2 * sum("." in cell or "," in cell for cell in data) > len(data)
+    return bool(names) and (years or counted) and decimals and _is_word(line.cells[0])
 
 
 def _names(header: _Line, grid: Grid) -> list[str]:
@@ -194,8 +208,9 @@ def _footer_length(grid: Grid, rest: Indices, shape: _Shape) -> int:
     """How many of the last lines are notes or totals. The first line is always data."""
     bottom = _lines(grid, rest[1:][-_BOTTOM_LINES:])
     length = 0
+    double_spaced = len(rest) > 2 and (np.diff(rest[:3]) > 1).all()
     for count, line in enumerate(reversed(bottom), 1):
-        after_gap = line.number > rest[-count - 1] + 1
+        after_gap = line.number > rest[-count - 1] + 1 and not double_spaced
         if _is_note(line, shape, after_gap) or _is_summary(grid, line, rest, shape):
             length = count
         elif shape.values(line) or line.filled > 1 or not shape.valued:
@@ -211,6 +226,8 @@ def _is_note(line: _Line, shape: _Shape, after_gap: bool) -> bool:
         return not shape.values(line) or line.length != shape.length
     if line.length != shape.length and shape.words(line) > 1 + shape.values(line):
         return True  # a sentence, cut at its commas or spaces
+    if shape.words(line) and not shape.values(line) and len(line.first.split()) > 3:
+        return True
     narrow = shape.is_narrow(line)
     if after_gap and (narrow or shape.words(line)) and (line.filled <= 2 or not shape.values(line)):
         return _is_word(line.first)
@@ -230,16 +247,16 @@ def _is_summary(grid: Grid, line: _Line, rest: Indices, shape: _Shape) -> bool:
     if place in shape.valued:
         return True
     summaries = flags(pc.match_substring_regex(labels, f"^{_SUMMARY.pattern}", ignore_case=True))
+    checks = []  # for each column of numbers: the figure, and whether it is right
     for j in shape.valued[:_BOTTOM_LINES]:
         for values in interpret(grid.columns[j].take(rest)).readings.values():
-            data = values[~summaries & np.isfinite(values)]
-            if values.dtype.kind == "M" or len(data) < 2:
-                continue
-            with np.errstate(all="ignore"):
-                expected = data.mean() if _is_mean(line.first) else data.sum()
-                if expected and np.isclose(values[rest == line.number][0], expected, rtol=0.01):
-                    return True
-    return False
+            figure, data = values[rest == line.number][0], values[~summaries & np.isfinite(values)]
+            if values.dtype.kind != "M" and len(data) > 1 and np.isfinite(figure):
+                with np.errstate(all="ignore"):
+                    expected = data.mean() if _is_mean(line.first) else data.sum()
+                    checks.append((figure, np.isclose(figure, expected, rtol=0.01)))
+    # A column of zeros proves nothing unless the other columns agree.
+    return any(right for figure, right in checks if figure) or {ok for _, ok in checks} == {True}
 
 
 def _is_mean(label: str) -> bool:

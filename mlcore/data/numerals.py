@@ -9,10 +9,11 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from mlcore.arrays import Floats
-from mlcore.data.cells import Cells, Kind, Meaning, doubt_at, flags, matching, sample
+from mlcore.data.cells import Cells, Kind, Meaning, characters, doubt_at, flags, matching, sample
 
 DECIMAL_MARKS = (".", ",")
 
+_OTHER = {".": ",", ",": "."}
 _SPACES = " \u00a0\u202f\u2009"
 _SIGNS = "-+−–"
 _CURRENCY = "[€$£¥]|EUR|USD|CHF|GBP|CAD"
@@ -25,7 +26,7 @@ UNIT = (
 def _pattern(decimal: str) -> str:
     """A number with this decimal mark, for both Python's `re` and Arrow's RE2."""
     point, space = re.escape(decimal), f"[{_SPACES}]?"
-    thousands = f"[{_SPACES}'’{',' if decimal == '.' else '.'}]"
+    thousands = f"[{_SPACES}'’{_OTHER[decimal]}]"
     whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{thousands}[0-9]{{3}})+)"
     # "3504." is how Fortran ends a number; "3504," is a number and a stray comma.
     fraction = f"(?:{point}[0-9]{'*' if decimal == '.' else '+'})?"
@@ -41,7 +42,7 @@ def _pattern(decimal: str) -> str:
 _PATTERNS = {mark: _pattern(mark) for mark in DECIMAL_MARKS}
 _NUMBER = re.compile("|".join(_PATTERNS.values()))
 _SPELLINGS = {mark: re.compile(pattern) for mark, pattern in _PATTERNS.items()}
-_PLAIN = re.compile(r"[-+]?[0-9]*[.,]?[0-9]*(?:[eE][-+]?[0-9]+)?")
+_PLAIN = re.compile(r"[-+]?(?:[0-9]+\.?|[0-9]*[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
 _UNIT_IN_CELL = re.compile(rf"^\W?({_CURRENCY})|({UNIT})\)?$")
 
 
@@ -49,49 +50,67 @@ def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
 
 
-def read_numbers(cells: Cells) -> Meaning:
-    """The readings of a column that is mostly numbers."""
-    present = cells.drop_null()
-    examples, text = sample(present), _joined(present)
-    marked = b"." in text or b"," in text
-    readings: dict[str, NDArray[Any]] = {}
-    for mark in DECIMAL_MARKS if marked else (".",):
-        if not all(map(_SPELLINGS[mark].fullmatch, examples)):
-            continue
-        values = _plain(present, mark, examples, text)
-        if values is None and matching(present, _PATTERNS[mark]).all():
-            unit = _unit(present)
-            if (others := _in_another_unit(cells, unit)).any():
-                return Meaning(Kind.NUMBER, doubt=doubt_at("mixed_units", cells, others))
-            values = _dressed(text, mark, unit)
-        if values is not None:
-            readings[mark if marked else ""] = _in_place(values, cells, maybe_whole=not marked)
-    if len(readings) == 1:
-        return Meaning(Kind.NUMBER, readings)
-    if readings:
-        doubt = doubt_at("ambiguous_number", cells, matching(cells, ".*[.,].*"))
-        return Meaning(Kind.NUMBER, readings, doubt)
-    return _unreadable(cells)
-
-
-def _joined(cells: Cells) -> bytes:
-    """One cell per line, so that a whole column is searched or edited in one call."""
-    column = pa.ListArray.from_arrays([0, len(cells)], cells)
-    return bytes(pc.binary_join(column, pa.scalar("\n", cells.type))[0].as_buffer())
-
-
-def _plain(cells: Cells, mark: str, examples: list[str], text: bytes) -> Floats | None:
-    """The quick way, for a column with nothing but digits, signs and this decimal mark."""
-    if (b"," if mark == "." else b".") in text or not all(map(_PLAIN.fullmatch, examples)):
+def read_plain_numbers(cells: Cells) -> Meaning | None:
+    """The quick way: digits, signs and a mark that can only be decimal. None for anything else."""
+    examples = sample(cells)
+    if not examples or not all(map(_PLAIN.fullmatch, examples)):
+        return None
+    marks = _marks_in(cells)
+    # "2,5" rules out a thousands mark, which "2,500" does not.
+    if len(marks) > 1 or (marks and all(map(_SPELLINGS[_OTHER[marks]].fullmatch, examples))):
         return None
     try:
-        return _floats(cells if mark == "." else pc.replace_substring(cells, ",", "."))
+        values = _floats(_with_points(cells) if marks == "," else cells)
     except pa.ArrowInvalid:
         return None
+    return Meaning(Kind.NUMBER, {marks: values if marks else _whole_if_possible(values)})
 
 
-def _dressed(text: bytes, mark: str, unit: str) -> Floats:
+def read_numbers(cells: Cells) -> Meaning:
+    """The readings of a column that is mostly numbers."""
+    if plain := read_plain_numbers(cells):
+        return plain
+    present, examples, marks = cells.drop_null(), sample(cells), _marks_in(cells)
+    fitting = [
+        mark
+        for mark in (DECIMAL_MARKS if marks else ".")
+        if all(map(_SPELLINGS[mark].fullmatch, examples))
+        and matching(present, _PATTERNS[mark]).all()
+    ]
+    if not fitting:
+        return _unreadable(cells)
+    unit = _unit(present)
+    if unit and (others := _in_another_unit(cells, unit)).any():
+        return Meaning(Kind.NUMBER, doubt=doubt_at("mixed_units", cells, others))
+    readings = {mark: np.full(len(cells), np.nan) for mark in fitting}
+    for mark, values in readings.items():
+        values[flags(cells.is_valid())] = _undressed(present, mark, unit)
+    if not marks:
+        return Meaning(Kind.NUMBER, {"": _whole_if_possible(readings["."])})
+    if len(readings) == 1:
+        return Meaning(Kind.NUMBER, readings)
+    doubt = doubt_at("ambiguous_number", cells, matching(cells, ".*[.,].*"))
+    return Meaning(Kind.NUMBER, readings, doubt)
+
+
+def _marks_in(cells: Cells) -> str:
+    text = characters(cells.drop_null()).tobytes()  # an emptied cell keeps its bytes
+    return "".join(mark for mark in DECIMAL_MARKS if mark.encode() in text)
+
+
+def _with_points(cells: Cells) -> Cells:
+    """Commas as points, in one pass over the bytes: ten times faster than cell by cell."""
+    present, offsets, data = cells.buffers()
+    text = np.frombuffer(data, np.uint8)
+    text = text + (text == ord(",")) * np.uint8(ord(".") - ord(","))
+    buffers = [present, offsets, pa.py_buffer(text)]
+    return pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)
+
+
+def _undressed(cells: Cells, mark: str, unit: str) -> Floats:
     """The values of well-formed numbers, once their unit and thousands marks are taken off."""
+    column = pa.ListArray.from_arrays([0, len(cells)], cells)
+    text = bytes(pc.binary_join(column, pa.scalar("\n", cells.type))[0].as_buffer())
     for old, new in ((unit, ""), ("−", "-"), ("–", "-")):
         text = text.replace(old.encode(), new.encode()) if old else text
     kept = b"0123456789eE+-(\ninftyINF" + mark.encode()
@@ -114,8 +133,6 @@ def _unit(cells: Cells) -> str:
 
 
 def _in_another_unit(cells: Cells, unit: str) -> NDArray[np.bool_]:
-    if not unit:
-        return np.zeros(0, dtype=bool)
     bare = f"[{_SIGNS}{_SPACES}0-9.,'’()eE]*"
     # Beside 50 %, a bare 0.3 could be 0.3 % or 30 %. Only zero is the same either way.
     without_unit = "[0.,]+" if unit == "%" else bare
@@ -123,14 +140,12 @@ def _in_another_unit(cells: Cells, unit: str) -> NDArray[np.bool_]:
     return flags(cells.is_valid()) & ~same
 
 
-def _in_place(values: Floats, cells: Cells, maybe_whole: bool) -> NDArray[Any]:
-    """`values` with NaN where `cells` is empty; integers if they were all written as such."""
-    if cells.null_count:
-        column = np.full(len(cells), np.nan)
-        column[flags(cells.is_valid())] = values
-        return column
-    if maybe_whole and np.abs(values).max() < 2**53 and (values == np.rint(values)).all():
-        return values.astype(np.int64)
+def _whole_if_possible(values: Floats) -> NDArray[Any]:
+    """Integers for a column written with no decimals and no gaps, as pandas gives."""
+    if values.min() > -(2**53) and values.max() < 2**53:
+        whole = values.astype(np.int64)
+        if (whole == values).all():
+            return whole
     return values
 
 

@@ -8,8 +8,18 @@ from typing import IO, Any
 import pandas as pd
 
 from mlcore.data.body import cut_out
-from mlcore.data.cells import MISSING_MARKS, Cells, Doubt, Kind, Meaning, blanked
+from mlcore.data.cells import (
+    MISSING_MARKS,
+    Cells,
+    Doubt,
+    Kind,
+    Meaning,
+    blanked,
+    for_each,
+    release_memory,
+)
 from mlcore.data.columns import interpret
+from mlcore.data.conventions import belies, date_order, decimal_mark
 from mlcore.data.dates import DAY_FIRST, MONTH_FIRST
 from mlcore.data.delimited import NO_SEPARATOR, read_text
 from mlcore.data.layout import Header, find_layout
@@ -91,6 +101,20 @@ def read_content(
     """`read_table` for the bytes of an upload or for pasted text, with what was understood."""
     _check_options(separator, decimal, header)
     check_bytes(len(content))
+    try:
+        return _read(content, sheet, separator, decimal, header, day_first)
+    finally:
+        release_memory()
+
+
+def _read(
+    content: bytes | str,
+    sheet: str | int | None,
+    separator: str | None,
+    decimal: str | None,
+    header: Header,
+    day_first: bool | None,
+) -> Reading:
     sheets: tuple[str, ...] = ()
     sheet_name = None
     if isinstance(content, bytes) and is_workbook(content):
@@ -101,16 +125,17 @@ def read_content(
     body = cut_out(grid, layout)
     check_table_size(len(layout.body), len(body.columns))
 
-    meanings = [interpret(cells) for cells in body.columns.values()]
-    decimal = decimal or _decimal_mark(meanings, grid.separator, is_text=not sheets)
-    order = _agreed(meanings, Kind.DATE)
+    meanings = for_each(interpret, list(body.columns.values()), len(layout.body))
+    mark = decimal or decimal_mark(meanings, None if sheets else grid.separator)
+    order = date_order(meanings)
     if day_first is not None:
         order = DAY_FIRST if day_first else MONTH_FIRST
     values, reports = {}, []
     for (name, cells), meaning in zip(body.columns.items(), meanings, strict=True):
-        values[name], doubt = _settle(
-            cells, meaning, order if meaning.kind is Kind.DATE else decimal
-        )
+        convention = order if meaning.kind is Kind.DATE else mark
+        if not decimal and belies(meaning, mark):
+            convention = None
+        values[name], doubt = _settle(cells, meaning, convention)
         reports.append(ColumnReport(name, meaning.kind, int(pd.isna(values[name]).sum()), doubt))
 
     table = pd.DataFrame(values, index=body.row_names, copy=False)
@@ -126,7 +151,7 @@ def read_content(
         sheets,
         sheet_name,
         separator=None if sheets or grid.separator == NO_SEPARATOR else grid.separator,
-        decimal=decimal,
+        decimal=mark,
         day_first=None if order is None else order == DAY_FIRST,
         header=layout.header,
         title_lines=tuple(layout.title.tolist()),
@@ -151,29 +176,6 @@ def _check_options(separator: str | None, decimal: str | None, header: Header) -
         raise DataError("bad_decimal", value=decimal)
     if header not in ("auto", None) and not (type(header) is int and header >= 0):
         raise DataError("not_whole", name="header", least=0, value=header)
-
-
-def _agreed(meanings: list[Meaning], kind: Kind) -> str | None:
-    """The one convention that the columns which leave no doubt all follow."""
-    shown = _shown(meanings, kind)
-    return shown.pop() if len(shown) == 1 else None
-
-
-def _shown(meanings: list[Meaning], kind: Kind) -> set[str]:
-    certain = (meaning for meaning in meanings if meaning.kind is kind and not meaning.doubt)
-    return {convention for meaning in certain for convention in meaning.readings if convention}
-
-
-def _decimal_mark(meanings: list[Meaning], separator: str, is_text: bool) -> str | None:
-    shown = _shown(meanings, Kind.NUMBER)
-    doubts = [
-        meaning.doubt for meaning in meanings if meaning.doubt and meaning.kind is Kind.NUMBER
-    ]
-    if not is_text and any("," in doubt.cell for doubt in doubts):
-        shown.discard(".")  # a workbook's own numbers say nothing of how its text is written
-    if not shown and separator != ";" and doubts and all("," not in d.cell for d in doubts):
-        return "."  # 1.234 means 1234 only where decimal commas are in use
-    return shown.pop() if len(shown) == 1 else None
 
 
 def _settle(cells: Cells, meaning: Meaning, convention: str | None) -> tuple[Any, Doubt | None]:

@@ -13,8 +13,8 @@ from mlcore.errors import DataError
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _CONVERTER = Path(__file__).with_name("sheet_to_csv.py")
-# Python says "MemoryError" and Rust says "memory allocation of … bytes failed".
-_OUT_OF_MEMORY = (b"MemoryError", b"memory allocation")
+# As Python, Rust and calamine each say it.
+_OUT_OF_MEMORY = (b"MemoryError", b"memory allocation", b"Cell limit exceeded")
 
 
 def is_workbook(data: bytes) -> bool:
