@@ -65,8 +65,8 @@ class Cost:
     def value(self, theta: ArrayLike) -> Floats:
         point = self._checked(theta)
         total = 0.5 * point**2 @ self.penalty if self.l2 else 0.0
-        for _, losses in self._blocks(self.loss.value, point):
-            total = total + losses.sum(axis=-1)
+        for X, losses in self._blocks(self.loss.value, point):
+            total = total + losses @ np.ones(len(X))  # a sum, but fast on short blocks too
         return np.divide(total, self._divisor)
 
     def gradient(self, theta: ArrayLike, rows: Indices | None = None) -> Floats:
@@ -86,10 +86,11 @@ class Cost:
     def hessian(self, theta: ArrayLike) -> Floats:
         """∇²J. A loss made of straight pieces adds nothing to it."""
         point = self._checked(theta)
-        total = np.zeros((*point.shape, self.size)) + np.diag(self.penalty)
+        total: Floats = np.zeros((*point.shape, self.size)) + np.diag(self.penalty)
         if self.loss.curvature:
             for X, curvatures in self._blocks(self.loss.curvature, point, width=self.size // 8 + 1):
-                total += (X.T * curvatures[..., None, :]) @ X
+                weighted = curvatures[..., None, :] * np.ascontiguousarray(X.T)
+                total += weighted @ X
         return total / self._divisor
 
     @cached_property

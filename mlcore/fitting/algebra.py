@@ -1,7 +1,6 @@
 """The linear algebra that the solvers share, done in blocks so that no table is copied."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,9 +14,9 @@ EPSILON = float(np.finfo(float).eps)
 _BLOCK = 32_768
 
 
-def row_blocks(rows: int, columns: int) -> Iterator[slice]:
+def row_blocks(rows: int, columns: int) -> list[slice]:
     length = max(_BLOCK // max(columns, 1), 4 * columns)
-    return (slice(first, first + length) for first in range(0, rows, length))
+    return [slice(first, first + length) for first in range(0, rows, length)]
 
 
 def qr_triangle(*parts: Floats) -> Floats:

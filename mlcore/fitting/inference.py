@@ -74,21 +74,21 @@ def fit(
     """The exact minimiser of `Cost(X, y, ...)`. Rows with a missing value are left out."""
     labels = checked_loss(loss, l2, delta).labels
     design = prepare(X, y, labels, intercept=intercept, positive=positive)
-    return fit_design(design, loss, intercept, l2, mean, delta)
+    return fit_design(design, loss, l2, mean, delta)
 
 
 @np.errstate(over="ignore")  # a variance can be out of range where its root is not
 def fit_design(
     design: Design,
     loss: str = "squared",
-    intercept: bool = True,
     l2: float = 0.0,
     mean: bool = False,
     delta: float = 1.0,
     progress: Callable[[int], object] | None = None,
 ) -> Fit:
-    """`fit` on a design prepared for this loss and intercept. `progress` gets the step count."""
+    """`fit` on a design prepared for this loss's labels. `progress` gets the step count."""
     m, size = design.X.shape
+    intercept = design.terms[0].source is None
     if m < size and not l2:
         raise DataError("too_few_rows", rows=m, parameters=size)
     steps = itertools.count(1)

@@ -47,12 +47,13 @@ def interior_point(problem: Problem, shape: Clipped, beta: Floats) -> Point:
     X, y = problem.X, problem.y
     residuals = X @ beta - y
     width = shape.high - shape.low
+    resolution = EPSILON * np.abs(y).mean()
     # Row 0 is about each slope's upper bound and row 1 about its lower bound:
     # the room left before the bound, and the part of the residual that presses on it.
     room = np.array([width, width]) / 2
-    pressure = np.maximum(_SIGNS * residuals, 0) + np.abs(residuals).mean()
+    pressure = np.maximum(_SIGNS * residuals, 0) + np.abs(residuals).mean() + resolution
     slopes = shape.low + room[1]
-    rounding = EPSILON * width.mean() * np.abs(y).mean()
+    rounding = resolution * width.mean()
     imbalance = 1.0  # the share that remains of the starting gradient
     for _ in range(_MAX_STEPS):
         problem.on_step()

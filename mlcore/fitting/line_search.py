@@ -9,7 +9,7 @@ from mlcore.arrays import Floats
 from mlcore.fitting.problem import Problem
 
 # A length will do once the slope along the line is down to this share of what it was.
-_FLAT_ENOUGH = 0.25
+_FLAT_ENOUGH = 0.1
 _MAX_TRIALS = 400
 
 
@@ -42,7 +42,8 @@ def line_search(
         else:
             long, long_slope = length, slope if slope < math.inf else math.inf
         if long == math.inf:
-            length *= 2
+            # Where the slope would reach 0 if it went on rising as it has.
+            length *= min(max(descent / (descent + slope), 1.1), 4) if slope > -descent else 4
         elif long - short > 1e-12 * long:
             secant = short_slope / (short_slope - long_slope)
             length = short + (long - short) * min(max(secant, 0.1), 0.9)

@@ -8,13 +8,15 @@ from mlcore.arrays import Floats
 from mlcore.fitting.interior_point import Clipped, as_clipped, onto_kinks
 from mlcore.fitting.narrowing import narrowing
 from mlcore.fitting.newton import newton
-from mlcore.fitting.problem import LARGE, Point, Problem
+from mlcore.fitting.problem import Point, Problem
 from mlcore.fitting.warm_start import warm_start
 from mlcore.fitting.working_set import working_set
 from mlcore.losses import Labels
 
 # A label this many typical distances from the median would swamp the others' digits.
 _FAR_OUT = 1e4
+# From this many cells on, a Hessian costs enough to be worth sparing.
+_LARGE = 20_000
 
 
 def descend(problem: Problem, intercept: bool, sides: Floats | None) -> Point:
@@ -39,7 +41,7 @@ def _first_guess(problem: Problem, intercept: bool) -> Floats:
     beta = np.zeros(len(problem.gram))
     if intercept and problem.loss.labels is Labels.COUNTS:
         beta[0] = np.log(problem.y.mean() or 1.0) / problem.X[0, 0]
-    large = problem.X.size > LARGE
+    large = problem.X.size > _LARGE
     return warm_start(problem, beta) if large and problem.loss.curvature else beta
 
 
@@ -47,10 +49,12 @@ def _clipped(problem: Problem, shape: Clipped) -> Point:
     beta = problem.least_squares(problem.y)
     if not shape.softness:
         return onto_kinks(problem, working_set(problem, shape, beta))
-    # Newton needs enough rows on the curved part of the loss.
-    if np.count_nonzero(problem.curvatures(problem.X @ beta)) < 4 * len(beta):
-        beta = working_set(problem, shape, beta).beta
-    return newton(problem, beta)
+    # Newton is faster, but only while enough rows stay on the curved part of the loss.
+    if np.count_nonzero(problem.curvatures(problem.X @ beta)) >= 4 * len(beta):
+        point = newton(problem, beta, max_steps=12)
+        if point.converged:
+            return point
+    return newton(problem, working_set(problem, shape, beta).beta)
 
 
 def _with_outliers_drawn_in(problem: Problem, shape: Clipped) -> Point | None:

@@ -9,23 +9,22 @@ from mlcore.fitting.algebra import EPSILON, Cholesky, norm
 from mlcore.fitting.line_search import line_search
 from mlcore.fitting.problem import Point, Problem
 
-_MAX_STEPS = 100
 # Newton squares the error, so after a step this short there is next to none left.
 _LAST_STEP = 1e-6
 # A gradient this much smaller than its terms is their rounding.
 _FLAT = 1e-14
 
 
-def newton(problem: Problem, beta: Floats, sides: Floats | None = None) -> Point:
+def newton(
+    problem: Problem, beta: Floats, sides: Floats | None = None, max_steps: int = 100
+) -> Point:
     """The optimum, from `beta`. Gives up once every score has the sign given in `sides`."""
     lengths = np.sqrt(problem.gram.diagonal())
     scores = problem.X @ beta
     slopes = problem.loss.slope(scores, problem.y)
     last_reach = math.inf
-    for _ in range(_MAX_STEPS):
+    for _ in range(max_steps):
         problem.on_step()
-        if sides is not None and (sides * scores).min() > 0:
-            return Point(beta, scores, converged=False)
         gradient = problem.gradient(beta, slopes)
         curvatures = problem.curvatures(scores)
         hessian = problem.hessian(curvatures)
@@ -45,6 +44,8 @@ def newton(problem: Problem, beta: Floats, sides: Floats | None = None) -> Point
             )
             return Point(beta + step, scores + shift, True, hessian, proved)
         stalled = reach > last_reach / 2 or hessian.ridge
+        if stalled and sides is not None and (sides * scores).min() > 0:
+            return Point(beta, scores, converged=False)
         if stalled and (np.abs(gradient) <= _FLAT * pull * lengths).all():
             return Point(beta, scores, True, hessian)
         last_reach = reach
@@ -54,9 +55,11 @@ def newton(problem: Problem, beta: Floats, sides: Floats | None = None) -> Point
         beta = beta + length * step
         if length * reach <= rounding:
             break
-    # No headway. That is still the optimum if rounding the scores explains the gradient.
+    # No headway. That is still the optimum if what is left to gain is lost in rounding.
     noise = _FLAT * pull + rounding * curvatures.max()
-    return Point(beta, scores, bool((np.abs(gradient) <= noise * lengths).all()), hessian)
+    flat = bool((np.abs(gradient) <= noise * lengths).all())
+    negligible = abs(descent) <= EPSILON * abs(problem.value(beta, scores))
+    return Point(beta, scores, flat or negligible, hessian)
 
 
 def _proves_optimum(hessian: Cholesky, slopes: Floats, change: Floats, sides: Floats) -> bool:

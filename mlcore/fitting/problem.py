@@ -12,9 +12,7 @@ from mlcore.losses import Labels, Loss
 
 # Up to this condition number of XᵀX, the columns are used as they are, with no copy.
 _WELL_CONDITIONED = 1e6
-# From this many cells on, a Hessian costs enough to be worth sparing.
-LARGE = 20_000
-_SAMPLE_ROWS_PER_COLUMN = 24
+_SAMPLE_ROWS, _SAMPLE_ROWS_PER_COLUMN = 2_000, 24
 _WIDEST_STRIDE = 13
 
 
@@ -79,15 +77,11 @@ def restate(task: Task, rows: Indices | None = None) -> Problem:
     """The task's cost, over all rows or only some."""
     X, size = task.X, task.X.shape[1]
     if rows is None:
-        # Columns that are independent on a sample are independent. Regression starts from
-        # least squares, though, which needs XᵀX itself.
-        widest = min(len(X) // (_SAMPLE_ROWS_PER_COLUMN * size), _WIDEST_STRIDE)
-        sampled = widest > 1 and X.size > LARGE and task.loss.labels is not Labels.REAL
-        for stride in (widest, 1) if sampled else (1,):
+        for stride in _strides(task):
             sample = X if stride == 1 else X[::stride].copy()
             gram = stride * (sample.T @ sample)
             squares = gram.diagonal()
-            in_range = squares.min() > 1e-20 and squares.max() < 1e30
+            in_range = squares.min() > 1e-20 and squares.max() < 1e30  # for single precision
             if in_range and cholesky(gram).is_conditioned(_WELL_CONDITIONED):
                 penalty, same = np.diag(task.penalty), np.eye(size)
                 return Problem(
@@ -95,6 +89,14 @@ def restate(task: Task, rows: Indices | None = None) -> Problem:
                 )
         rows = np.arange(len(X))
     return _orthogonalised(task, rows)
+
+
+def _strides(task: Task) -> tuple[int, ...]:
+    """A sample first, since columns that are independent on a sample are independent."""
+    m, size = task.X.shape
+    stride = min(m // max(_SAMPLE_ROWS_PER_COLUMN * size, _SAMPLE_ROWS), _WIDEST_STRIDE)
+    # Regression starts from least squares, which needs XᵀX itself.
+    return (stride, 1) if stride > 1 and task.loss.labels is not Labels.REAL else (1,)
 
 
 def _orthogonalised(task: Task, rows: Indices) -> Problem:

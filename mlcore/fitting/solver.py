@@ -14,6 +14,7 @@ from mlcore.outcomes import Optimum, Status
 
 # With no finite optimum, θ is taken where the separated rows have at least this margin.
 _MARGIN = 20.0
+_INFINITELY_FAR = 1e100  # ∞ itself would give NaN in 0 × z
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,13 +41,12 @@ def solve_task(task: Task, rows: Indices | None = None) -> Solution:
     found, escape = _search(task, rows)
     if escape is None:
         return found
+    # The separated rows' losses tend to their limits whatever θ the other rows ask for.
     rows = np.arange(len(task.y)) if rows is None else rows
     gone, left = rows[escape.separated], rows[~escape.separated]
     sides = falling_sides(task.loss, task.y[gone])
-    theta, losses = (
-        np.zeros_like(found.theta),
-        float(task.loss.value(sides * 1e100, task.y[gone]).sum()),
-    )
+    theta = np.zeros_like(found.theta)
+    losses = float(task.loss.value(sides * _INFINITELY_FAR, task.y[gone]).sum())
     if len(left):
         rest = solve_task(task, left)
         theta, losses = rest.theta, losses + rest.losses

@@ -6,6 +6,7 @@ Only speed depends on it: Newton checks the answer on every row, in double preci
 
 import math
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -15,16 +16,17 @@ from mlcore.fitting.line_search import line_search
 from mlcore.fitting.problem import Problem
 
 _MAX_STEPS = 30
+_CACHED_CELLS = 400_000
 # How far a step moves a typical score: once the curvatures have settled, once single precision
 # may be what slows progress, and once there is no more to gain.
 _NEAR, _NOISY, _CLOSE = 0.3, 1e-5, 5e-7
 
 
 def warm_start(problem: Problem, beta: Floats) -> Floats:
-    precision: type = np.float64 if problem.copied else np.float32  # never a second copy
-    X, y = problem.X.astype(precision, copy=False), problem.y.astype(precision)
+    X = problem.X if problem.copied else _single_precision(problem.X)  # never a second copy
+    y = problem.y.astype(X.dtype)
     rough = replace(problem, X=X, y=y)
-    scores = X @ beta.astype(precision)
+    scores = X @ beta.astype(X.dtype)
     gradient = rough.gradient(beta, rough.loss.slope(scores, y))
     inverse = cholesky(rough.curvatures(scores).mean() * rough.gram + rough.penalty).inverse()
     settled, last_distance = False, math.inf
@@ -46,7 +48,7 @@ def warm_start(problem: Problem, beta: Floats) -> Floats:
             step = -(inverse @ gradient)
             settled, last_distance = True, math.inf
 
-        shift, descent = X @ step.astype(precision), -float(gradient @ step)
+        shift, descent = X @ step.astype(X.dtype), -float(gradient @ step)
         length, scores, slopes = line_search(rough, beta, scores, step, shift, descent)
         if not length:
             break
@@ -54,6 +56,11 @@ def warm_start(problem: Problem, beta: Floats) -> Floats:
         gradient, previous = rough.gradient(beta, slopes), gradient
         inverse = _bfgs_update(inverse, length * step, gradient - previous)
     return beta
+
+
+def _single_precision(X: Floats) -> Floats:
+    # Products are faster on a table stored by columns, but transposing a large one is slow.
+    return cast(Floats, X.astype(np.float32, order="F" if X.size < _CACHED_CELLS else "K"))
 
 
 def _bfgs_update(inverse: Floats, step: Floats, change: Floats) -> Floats:

@@ -76,6 +76,13 @@ def test_huber(examples, shape, delta):
     assert_allclose(cost.gradient(cost.optimum.theta), 0, atol=1e-11)
 
 
+def test_huber_when_the_penalty_pulls_every_row_off_a_perfect_fit():
+    X = np.random.RandomState(0).standard_t(1, (4000, 6))
+    cost = Cost(X, 1e5 * X.sum(axis=1), "huber", l2=1)
+    assert cost.optimum.status == "converged"
+    assert_allclose(cost.gradient(cost.optimum.theta), 0, atol=1e-2)  # its terms reach 10⁵
+
+
 @pytest.mark.parametrize(("m", "n"), [(5, 9), (50, 3), (6000, 5)])
 @pytest.mark.parametrize("collinear", [False, True])
 @pytest.mark.parametrize("intercept", [False, True])
