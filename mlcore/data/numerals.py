@@ -55,7 +55,10 @@ def read_plain_numbers(cells: Cells) -> Meaning | None:
     examples = sample(cells)
     if not examples or not all(map(_PLAIN.fullmatch, examples)):
         return None
-    marks = _marks_in(cells)
+    text = characters(cells.drop_null())  # an emptied cell keeps its bytes
+    if text.max() > ord("9") and not np.isin(text[text > ord("9")], list(b"eE")).all():
+        return None  # Arrow would find the letter too, but only after converting every cell
+    marks = _marks_in(text)
     # "2,5" rules out a thousands mark, which "2,500" does not.
     if len(marks) > 1 or (marks and all(map(_SPELLINGS[_OTHER[marks]].fullmatch, examples))):
         return None
@@ -70,7 +73,8 @@ def read_numbers(cells: Cells) -> Meaning:
     """The readings of a column that is mostly numbers."""
     if plain := read_plain_numbers(cells):
         return plain
-    present, examples, marks = cells.drop_null(), sample(cells), _marks_in(cells)
+    present = cells.drop_null()
+    examples, marks = sample(present), _marks_in(characters(present))
     fitting = [
         mark
         for mark in (DECIMAL_MARKS if marks else ".")
@@ -93,8 +97,8 @@ def read_numbers(cells: Cells) -> Meaning:
     return Meaning(Kind.NUMBER, readings, doubt)
 
 
-def _marks_in(cells: Cells) -> str:
-    text = characters(cells.drop_null()).tobytes()  # an emptied cell keeps its bytes
+def _marks_in(column: NDArray[np.uint8]) -> str:
+    text = column.tobytes()
     return "".join(mark for mark in DECIMAL_MARKS if mark.encode() in text)
 
 
