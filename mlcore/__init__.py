@@ -5,5 +5,6 @@ from mlcore.data.reader import read_table
 from mlcore.errors import DataError
 from mlcore.fitting import Fit, fit
 from mlcore.outcomes import Status
+from mlcore.run import Trace, minimize
 
-__all__ = ["Cost", "DataError", "Fit", "Status", "fit", "read_table"]
+__all__ = ["Cost", "DataError", "Fit", "Status", "Trace", "fit", "minimize", "read_table"]

@@ -18,6 +18,7 @@ class Noise:
 
     name: str
     log_density: Callable[[Floats, Floats, float], Floats]  # of z, y, scale
+    relation: str = "J"  # that right-hand side, in LaTeX
     unit: Callable[[float], float] = lambda scale: 1.0
     constant: Callable[[Floats, float], float] = lambda y, scale: 0.0
     scale_symbol: str | None = None
@@ -29,6 +30,7 @@ GAUSSIAN = Noise(
     log_density=lambda z, y, sigma: (
         -0.5 * ((y - z) / sigma) ** 2 - np.log(2 * np.pi * sigma**2) / 2
     ),
+    relation=r"J / \sigma^2 + \tfrac{m}{2} \log 2\pi\sigma^2",
     unit=lambda sigma: sigma**2,
     constant=lambda y, sigma: len(y) / 2 * float(np.log(2 * np.pi * sigma**2)),
     scale_symbol="σ",
@@ -38,6 +40,7 @@ GAUSSIAN = Noise(
 LAPLACE = Noise(
     "laplace",
     log_density=lambda z, y, b: -np.abs(y - z) / b - np.log(2 * b),
+    relation=r"J / b + m \log 2b",
     unit=lambda b: b,
     constant=lambda y, b: len(y) * float(np.log(2 * b)),
     scale_symbol="b",
@@ -49,5 +52,6 @@ BERNOULLI = Noise("bernoulli", log_density=lambda z, y, _: log_expit(y * z))
 POISSON = Noise(
     "poisson",
     log_density=lambda z, y, _: y * z - np.exp(z) - gammaln(y + 1),
+    relation=r"J + \Sigma_i \log y^{(i)}!",
     constant=lambda y, _: float(gammaln(y + 1).sum()),
 )

@@ -29,8 +29,6 @@ class Cause(StrEnum):
     KINK = "kink"
     UNFINISHED = "unfinished"
     OVERSHOOT = "overshoot"
-    OVERFLOW = "overflow"
-    UNBOUNDED = "unbounded"
     SEPARABLE = "separable"
     ZERO_COUNTS = "zero_counts"
     NO_CURVATURE = "no_curvature"

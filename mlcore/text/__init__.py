@@ -40,7 +40,7 @@ def catalogue(lang: str) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Translator:
-    """`t("key", count=3)` is the sentence in `lang`, with its numbers written that language's way."""
+    """`t("key", count=3)` is the sentence in `lang`, with numbers written its way."""
 
     lang: str = "en"
 
@@ -71,6 +71,10 @@ class Translator:
             return self.from_log(math.log(abs(value)), digits, sign="−" if value < 0 else "")
         rounded = float(f"{value:.{digits}g}") + 0.0
         return f"{rounded:,.15g}".translate(_MARKS[self.lang])
+
+    def fixed(self, value: float, decimals: int) -> str:
+        """With its trailing zeros, which show that a figure was measured."""
+        return f"{value:.{decimals}f}".translate(_MARKS[self.lang]) if math.isfinite(value) else "—"
 
     def from_log(self, log_value: float, digits: int = 4, sign: str = "") -> str:
         """exp(`log_value`) as a power of ten, even where a float would underflow to 0."""

@@ -1,0 +1,70 @@
+"""Many values of α for one method: which to try, and how long each takes to converge."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlcore.arrays import Flags, Floats
+from mlcore.cost import Cost
+from mlcore.optimisers import Objective
+from mlcore.run import Sweep
+from mlcore.tuning import Limit
+
+# Loss evaluations that one ladder may spend, about a tenth of a second's worth.
+_BUDGET = 6_000_000
+_FEWEST_RUNGS, _MOST_RUNGS = 12, 44
+GAP_DIVIDED_BY = 10_000
+
+
+def rungs(
+    cost: Objective, steps: int, usual: float, current: float, limit: Limit | None
+) -> tuple[float, ...]:
+    """Round values of α on a log scale, closer together at the limit, `current` among them."""
+    low = min(usual / 100, current)
+    high = max(2.5 * limit.alpha if limit and limit.sharp else 50 * usual, current)
+    rows = cost.rows_summed if isinstance(cost, Cost) else 1
+    count = min(max(_BUDGET // (steps * rows + 1), _FEWEST_RUNGS), _MOST_RUNGS)
+    # A fixed number per decade keeps the rungs in place when `current` moves among them.
+    per_decade = count / math.ceil(math.log10(high / low) * 2) * 2
+    powers = np.arange(math.ceil(per_decade * math.log10(low)), per_decade * math.log10(high))
+    values = {float(f"{10 ** (power / per_decade):.2g}") for power in powers}
+    if limit and limit.sharp:
+        values |= {float(f"{limit.alpha * share:.3g}") for share in (0.92, 0.98, 1.02)}
+    return tuple(sorted(values | {usual, current}))
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """What happens at each α of a sweep. A zone's edge is an index into those values."""
+
+    steps_needed: Floats  # to divide J − J* by GAP_DIVIDED_BY for good; NaN if never
+    crawling_until: int
+    oscillating_from: int
+    diverging_from: int
+
+
+def survey(runs: Sweep, lowest: float, stochastic: bool) -> Survey:
+    gaps, count = runs.costs - lowest, len(runs.ends)
+    far = gaps > gaps[0] / GAP_DIVIDED_BY
+    last_far = len(gaps) - far[::-1].argmax(axis=0)
+    needed = np.where(far[-1], np.nan, np.where(far.any(axis=0), last_far, 1))
+
+    diverging = _first(runs.diverged | (gaps[-1] > 10 * gaps[0]), count)
+    reached = ~np.isnan(needed)
+    best = int(np.nanargmin(needed)) if reached.any() else int(gaps[-1].argmin())
+    if stochastic:  # its path always zigzags; the trouble starts where it no longer settles
+        oscillating = _first(~reached & (np.arange(count) > best), count)
+    else:
+        with np.errstate(all="ignore"):
+            moves = np.diff(runs.thetas, axis=0)
+            turns_back = (moves[1:] * moves[:-1]).sum(axis=-1) < 0
+        climbs = np.diff(gaps, axis=0)[1:] > 0
+        oscillating = _first(((turns_back | climbs) & far[2:]).any(axis=0), count)
+    crawling = _first(needed <= 4 * needed[best], best)
+    oscillating = min(max(oscillating, crawling), diverging)
+    return Survey(needed, min(crawling, oscillating), oscillating, diverging)
+
+
+def _first(flags: Flags, otherwise: int) -> int:
+    return int(flags.argmax()) if flags.any() else otherwise
