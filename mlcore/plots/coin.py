@@ -1,0 +1,86 @@
+"""The likelihood of a coin: k heads in m throws."""
+
+import numpy as np
+
+from mlcore.likelihood import Coin
+from mlcore.plots import figures, markup, palette
+from mlcore.plots.live import Live, from_input, moving
+from mlcore.plots.markup import Slots, filled, tag
+from mlcore.plots.objectives import three_curves
+from mlcore.plots.picture import Card, Grip, Handle, Mark, Panel, Picture, Slot
+from mlcore.text import Translator
+
+_EDGE = 0.001
+_MOST_BARS = 100
+
+
+def coin_picture(t: Translator, coin: Coin, at: float, with_area: bool = True) -> Picture:
+    phi, best = from_input("phi").column(0), coin.heads / coin.throws
+    near = best + np.linspace(-3, 3, 61) / np.sqrt(coin.throws)
+    knots = np.unique(np.clip([*np.linspace(0, 1, 301), *near, best], _EDGE, 1 - _EDGE))
+    costs = coin.cost(knots)
+    cost = moving("phi", phi.through(knots, costs), coin.cost(np.array(at)))
+
+    def grip(height: Live) -> Grip:
+        gain = ((1, 0), (0, 0))
+        return Grip("phi", phi, height, t("grip.phi"), gain=gain, anywhere=True, testid="cursor")
+
+    curves = three_curves(t, "φ", knots, costs, np.negative, phi, cost, cost * -1, grip)
+    return Picture(
+        t,
+        [*curves, _throws_panel(t, coin, phi)],
+        areas=["throws throws numbers", "likelihood log cost"],
+        columns="1fr 1fr 1fr",
+        rows="1fr 1fr",
+        cards=[_numbers(t, coin, phi, cost, at, with_area)],
+        handles={"phi": Handle(("phi", None), (at, 0), (_EDGE,), (1 - _EDGE,))},
+    )
+
+
+def _throws_panel(t: Translator, coin: Coin, phi: Live) -> Panel:
+    # Beyond a hundred, the bars merge into two blocks.
+    gap, heads, throws = 0.1 * (coin.throws <= _MOST_BARS), coin.heads, coin.throws
+    marks = []
+    sides = (
+        (0, heads, phi, palette.BLUE, "heads"),
+        (heads, throws, 1 - phi, palette.GOLD, "tails"),
+    )
+    for first, last, chance, color, name in sides:
+        edges = np.arange(first, last + 1.0) if gap else np.array([first, last])
+        if first < last:
+            left, right = edges[:-1] + 0.5 + gap, edges[1:] + 0.5 - gap
+            marks.append(Mark("bars", left, 0, right, chance, color=color, opacity=0.75))
+            label, slots = t(f"coin.{name}", p="{}"), [Slot(chance, 3)]
+            marks.append(Mark("text", left[0], chance, color=color, label=label, slots=slots))
+    x = figures.axis(t("coin.throw"), (0.4, throws + 0.6), showgrid=False, tickformat="d")
+    if throws < 7:
+        x["dtick"] = 1
+    return Panel("throws", t("coin.factors"), figures.figure(x, figures.axis("p", (0, 1.2))), marks)
+
+
+def _numbers(t: Translator, coin: Coin, phi: Live, cost: Live, at: float, with_area: bool) -> Card:
+    slots, heads, tails = Slots(), coin.heads, coin.throws - coin.heads
+    product = (
+        f"{{{slots.latex(phi, 3)}}}^{{{heads}}} \\times {{{slots.latex(1 - phi, 3)}}}^{{{tails}}}"
+    )
+    area = (
+        t.from_log(coin.log_area, 3) if coin.log_area < -9 else t.number(np.exp(coin.log_area), 3)
+    )
+    notes = [
+        t("coin.best", k=heads, m=coin.throws, phi=heads / coin.throws),
+        t("coin.area", area=area),
+    ]
+    naive = slots.text(moving("phi", np.nan, at**heads * (1 - at) ** tails))
+    return slots.card(
+        markup.line(
+            r"L = \phi^k (1 - \phi)^{m-k}",
+            f"= {product}",
+            f"= {slots.latex(cost * -1, form='exp')}",
+        ),
+        markup.line(
+            rf"\ell = \log L = {slots.latex(cost * -1)} \qquad", rf"J = -\ell = {slots.latex(cost)}"
+        ),
+        tag("p", " ".join(notes[: 1 + with_area])),
+        tag("p", filled(t("likelihood.naive"), product=naive), class_="dl-muted"),
+        area="numbers",
+    )

@@ -1,0 +1,214 @@
+"""The step inspector: the rule with this step's numbers in it, and its geometry."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mlcore.arrays import Floats
+from mlcore.cost import Cost
+from mlcore.plots import markup, rules
+from mlcore.plots.descent import Side
+from mlcore.plots.live import Live, live, moving
+from mlcore.plots.markup import Html, Slots, filled, tag
+from mlcore.plots.picture import Card, Mark
+from mlcore.plots.spaces import DataSpace, ParameterSpace
+from mlcore.plots.walks import Walk
+from mlcore.run import Trace
+from mlcore.text import Translator
+
+_LMS = ("correction = alpha * residual * x", "theta = theta + correction")
+_PENALISED_LMS = ("correction = alpha * (residual * x - shrink)", _LMS[1])
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """A run's rule, and for each step the value of every name in it. `next` is the new θ."""
+
+    rule: tuple[str, ...]
+    numbers: dict[str, Floats]
+
+
+def explain(trace: Trace) -> Explanation:
+    numbers = {**trace.terms, "theta": trace.thetas[:-1], "next": trace.thetas[1:]}
+    cost = trace.cost
+    if "example_gradient" not in numbers or not isinstance(cost, Cost):
+        return Explanation(trace.method.rule, numbers)
+    # One example's gradient is its residual times its x, which is how the lesson writes LMS.
+    rows = numbers["rows"][:, 0]
+    x, y = cost.X[rows], cost.y[rows]
+    residual = -cost.loss.slope((numbers["theta"] * x).sum(axis=1), y)
+    numbers |= {
+        "x": x,
+        "residual": residual,
+        "shrink": numbers["example_gradient"] + residual[:, None] * x,
+        "correction": numbers["next"] - numbers["theta"],
+    }
+    return Explanation(_PENALISED_LMS if cost.l2 else _LMS, numbers)
+
+
+def inspector(t: Translator, walk: Walk, space: ParameterSpace, data: DataSpace | None) -> Side:
+    trace, slots = walk.trace, Slots()
+    name = tag("b", markup.glyph(walk.style), t(f"method.{trace.method.name}.name"))
+    if not trace.steps:
+        return Side(card=slots.card(tag("p", name), t("inspector.no_step"), area="side"))
+    with np.errstate(all="ignore"):
+        view = _Step(t, walk, explain(trace), slots)
+        note, on_parameters, on_data = Html(), list[Mark](), list[Mark]()
+        if data and "rows" in trace.terms:
+            note, on_data = view.examples(data)
+        elif {"hessian", "step"} <= trace.terms.keys():
+            note, on_parameters = view.quadratic_model()
+        elif "gradient" in trace.terms:
+            note, on_parameters = view.directions(space)
+    index = view.now(np.arange(float(trace.steps)))
+    counts = dict(a=slots.text(index, form="whole"), b=slots.text(index + 1, form="whole"))
+    heading = tag("p", name, " · ", filled(t("inspector.step"), **counts))
+    card = slots.card(heading, *view.rule_lines(), note, area="side")
+    return Side(card=card, on_parameters=on_parameters, on_data=on_data)
+
+
+def reading(walk: Walk, alpha: Live | None) -> Card:
+    """One line for when the inspector is shut: the rule, and where the method stands."""
+    slots, rule, pieces = Slots(), walk.trace.method.rule, []
+    if walk.trace.method.has_alpha and "/" not in rule[-1]:  # a fraction would not fit the line
+        pieces.append(rules.in_symbols(rule[-1]))
+    if alpha:
+        pieces.append(rf"\alpha = {slots.latex(alpha, 3)}")
+    theta = [slots.latex(walk.theta.column(j), 3) for j in range(2)]
+    cost = walk.table.at(walk.row).column(2) + walk.trace.cost.optimum.value
+    pieces += [rf"\theta = ({theta[0]} ;\, {theta[1]})", f"J = {slots.latex(cost)}"]
+    name = tag("b", markup.glyph(walk.style), walk.label)
+    strip = tag("div", name, *map(markup.math, pieces), class_="dl-line dl-strip")
+    return slots.card(strip, area="reading")
+
+
+@dataclass(frozen=True)
+class _Step:
+    """The update that leaves the step shown; past the end of the run, its last one."""
+
+    t: Translator
+    walk: Walk
+    explanation: Explanation
+    slots: Slots
+
+    def now(self, per_step: Floats) -> Live:
+        return live(per_step).at(self.walk.step)
+
+    def rule_lines(self) -> list[Html]:
+        lines = []
+        for rule in self.explanation.rule:
+            target, expression = rules.parse(rule)
+            numbers = rules.latex(expression, self._number, times=r"\times")
+            result = self._number("next" if target == "theta" else target)
+            lines.append(markup.line(rules.in_symbols(rule), f"= {numbers}", f"= {result}"))
+        return lines
+
+    def _number(self, name: str) -> str:
+        values = self.explanation.numbers[name]
+        if values.ndim == 1:
+            return self.slots.latex(self.now(values), form="factor")
+        flat = self.now(values.reshape(len(values), -1))
+        cells = [self.slots.latex(flat.column(j)) for j in range(values[0].size)]
+        return markup.matrix(np.reshape(cells, (2, -1)).tolist())
+
+    def _marks(self, *marks: Mark) -> list[Mark]:
+        """They describe the exact run, so they step aside while α is being dragged."""
+        return [replace(mark, when=moving("slider", 0, 1)) for mark in marks]
+
+    def examples(self, data: DataSpace) -> tuple[Html, list[Mark]]:
+        cost, numbers, color = data.problem.data, self.explanation.numbers, self.walk.style.color
+        rows = self.walk.trace.terms["rows"][:, :50]
+        xs = np.where(rows >= 0, cost.X[rows, 1], np.nan)
+        fitted = cost.loss.predict(numbers["theta"][:, :1] + numbers["theta"][:, 1:] * xs)
+        x, y, h = self.now(xs), self.now(data.drawn(cost.y[rows])), self.now(fitted)
+        marks = self._marks(
+            Mark("segments", x, y, x, h, color=color, width=3),
+            Mark("points", x, y, color=color, symbol="ring", size=7, width=2.5),
+        )
+        if "residual" not in numbers:
+            return _note(self.t("inspector.batch")), marks
+        shown = {
+            "i": self.slots.text(self.now(rows[:, 0] + 1), form="whole"),
+            **{name: self.slots.text(part) for name, part in dict(x=x, y=y, h=h).items()},
+            "r": self.slots.text(self.now(numbers["residual"])),
+        }
+        is_residual = np.allclose(
+            numbers["residual"], data.drawn(cost.y[rows[:, 0]]) - fitted[:, 0]
+        )
+        key = "inspector.residual" if is_residual else "inspector.slope"
+        return _note(filled(self.t(key), **shown)), marks
+
+    def directions(self, space: ParameterSpace) -> tuple[Html, list[Mark]]:
+        t, numbers, optima = self.t, self.explanation.numbers, space.problem.optima
+        if not space.honest_angles:
+            cure = markup.button(t("cure.standardise"), {"standardise": "1"})
+            return _note(t("inspector.distorted"), cure), []
+        theta = numbers["theta"]
+        down = -numbers["gradient"] / np.linalg.norm(numbers["gradient"], axis=1, keepdims=True)
+        tangent = down[:, ::-1] * (1, -1) * np.ptp(space.window, axis=1).min() / 9
+        here, color = self._xy(theta), self.walk.style.color
+        marks = [
+            Mark("segments", *self._xy(theta - tangent), *self._xy(theta + tangent), width=1),
+            Mark(
+                "arrow",
+                *here,
+                *self._xy(theta + down),
+                length=70,
+                color=color,
+                width=3,
+                label="−∇J",
+            ),
+        ]
+        if not len(optima):
+            return _note(t("inspector.perpendicular")), self._marks(*marks)
+        goal = optima[np.linalg.norm(optima - self.walk.trace.thetas[-1], axis=1).argmin()]
+        way = (goal - theta) / np.linalg.norm(goal - theta, axis=1, keepdims=True)
+        aim = self._xy(theta + way)
+        marks.append(Mark("arrow", *here, *aim, length=70, dash=(4, 3), label=t("mark.towards")))
+        degrees = np.degrees(np.arccos(np.clip((way * down).sum(axis=1), -1, 1)))
+        angle = filled(t("inspector.angle"), angle=self.slots.text(self.now(degrees), digits=3))
+        return _note(t("inspector.perpendicular"), " ", angle), self._marks(*marks)
+
+    def quadratic_model(self) -> tuple[Html, list[Mark]]:
+        numbers, color = self.explanation.numbers, self.walk.style.color
+        step = numbers["step"]
+        centre = self._xy(numbers["theta"] - step)
+        axes = _level_set_axes(numbers["hessian"], step)
+        x, y = (self.now(axes[:, j]) @ _LEVEL_SETS + centre[j] for j in range(2))
+        marks = self._marks(
+            Mark("path", x, y, color=color, width=1.3, dash=(5, 3)),
+            Mark(
+                "points", *centre, color=color, symbol="ring", size=9, label=self.t("mark.centre")
+            ),
+        )
+        return _note(self.t("inspector.model")), marks
+
+    def _xy(self, points: Floats) -> tuple[Live, Live]:
+        point = self.now(points)
+        return point.column(0), point.column(1)
+
+
+def _note(*content: str) -> Html:
+    return tag("p", *content, class_="dl-muted")
+
+
+def _level_sets() -> Floats:
+    """Rows cos, sin, cosh, sinh: halves of ellipses or branches of hyperbolas, three sizes each."""
+    turn, run = np.linspace(0, np.pi, 40), np.linspace(-3, 3, 40)
+    half = np.array([np.cos(turn), np.sin(turn), np.cosh(run), np.sinh(run)])
+    gap = np.full((4, 1), np.nan)
+    return np.hstack([np.hstack([half * size / 3, gap]) for size in (3, -3, 2, -2, 1, -1)])
+
+
+_LEVEL_SETS = _level_sets()
+
+
+def _level_set_axes(hessians: Floats, offsets: Floats) -> Floats:
+    """Per step, the 2×4 map from `_LEVEL_SETS` to the model's level set through θ."""
+    curvatures, directions = np.linalg.eigh(hessians)
+    level = np.einsum("ki,kij,kj->k", offsets, hessians, offsets)[:, None]
+    axes = directions * np.sqrt(np.abs(level / curvatures))[:, None, :]
+    closed = (curvatures.prod(axis=1) > 0)[:, None, None]
+    # A hyperbola opens along the direction whose curvature has the level's sign.
+    opening = np.where((level > 0)[:, None], axes[..., ::-1], axes)
+    return np.concatenate([axes * closed, opening * ~closed], axis=-1)

@@ -1,0 +1,232 @@
+"""The likelihood of a model: along one parameter, over two, and against the cost."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mlcore.arrays import Floats
+from mlcore.fitting import Fit
+from mlcore.likelihood import Likelihood
+from mlcore.losses import LOGISTIC, Loss
+from mlcore.plots import figures, markup, palette
+from mlcore.plots.densities import density_marks
+from mlcore.plots.live import Live, from_input, moving
+from mlcore.plots.markup import Html, Slots, filled, tag
+from mlcore.plots.objectives import COLORS, Magnified, three_curves
+from mlcore.plots.picture import Card, Clock, Figure, Grip, Mark, Panel, Picture, Target
+from mlcore.plots.pointwise import live_cost
+from mlcore.plots.spaces import DataSpace, ParameterSpace, theta_grip, theta_handle
+from mlcore.plots.walks import Walk
+from mlcore.surface import surface
+from mlcore.text import Translator
+
+THETA = from_input("theta")
+_AREAS = ["data data numbers", "likelihood log cost"]
+
+
+@dataclass(frozen=True, eq=False)
+class Inference:
+    """A likelihood with its fit, and the parts of its pictures that do not depend on θ."""
+
+    likelihood: Likelihood
+    fit: Fit
+    data: DataSpace
+    space: ParameterSpace
+
+    @cached_property
+    def region(self) -> Floats | None:
+        valid = self.fit.stderr is not None and np.isfinite(self.fit.stderr).all()
+        return self.likelihood.region(self.space.problem.sketch) if valid else None
+
+    @cached_property
+    def peak(self) -> Figure:
+        """L's contours, on a grid of their own: with many examples they fit in one cell of J's."""
+        space, low, high = self.space, *np.transpose(self.space.window)
+        if self.region is not None:
+            middle, reach = self.region.mean(axis=0), np.ptp(self.region, axis=0) * 0.7
+            low, high = middle - reach, middle + reach
+        xs, ys = np.linspace(low, high, 45).T
+        costs = np.nan_to_num(surface(space.problem.sketch, xs, ys), nan=np.inf)
+        heights = 1 - np.exp((costs.min() - costs) / self.likelihood.unit)
+        layout = {**space.contour["layout"], "plot_bgcolor": palette.HILL}
+        return {"data": [figures.contour(xs, ys, heights * 1.02, levels=8)], "layout": layout}
+
+
+def along_one(t: Translator, view: Inference, at: Floats, j: int) -> Picture:
+    """θⱼ moves and the other parameter stays where it is."""
+    likelihood, problem = view.likelihood, view.space.problem
+
+    def slice_(values: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            costs = problem.sketch.value(np.where(np.arange(2) == j, values[:, None], at))
+        return np.minimum(costs, 1e200)
+
+    wide = np.linspace(*problem.window_holding(at)[j], 161)
+    half, best = np.ptp(problem.window[j]) / 5, wide[slice_(wide).argmin()]
+    knots = np.linspace(min(best - half, at[j] - half / 8), max(best + half, at[j] + half / 8), 121)
+    for zoom in (1 / 12, 1 / 300):  # more knots round the peak, which narrows as m grows
+        best = knots[slice_(knots).argmin()]
+        knots = np.union1d(knots, best + half * zoom * np.linspace(-1, 1, 41))
+    costs, cursor = slice_(knots), THETA.column(j)
+    cost = moving("theta", cursor.through(knots, costs), likelihood.cost.value(at))
+
+    def grip(height: Live) -> Grip:
+        gain = [(float(k == j), 0) for k in range(2)]
+        return Grip(
+            "theta", cursor, height, t("grip.theta"), gain=gain, anywhere=True, testid="cursor"
+        )
+
+    name, log = ("θ₀", "θ₁")[j], _log(likelihood, cost)
+    curves = three_curves(t, name, knots, costs, likelihood.log_from_cost, cursor, cost, log, grip)
+    held = t("likelihood.held", name=("θ₁", "θ₀")[j], value=float(at[1 - j]))
+    on_line = [view.data.grip(THETA, 1, t("grip.line"), only=j)]
+    return _picture(t, view, at, cost, curves, on_line, held)
+
+
+def over_two(t: Translator, view: Inference, at: Floats) -> Picture:
+    marks = [view.space.optimum_mark("")]
+    if view.region is not None:
+        edge = view.region.T
+        marks.insert(
+            0,
+            Mark(
+                "path",
+                *edge,
+                color=palette.RED,
+                width=1.5,
+                dash=(5, 3),
+                label=t("likelihood.region"),
+            ),
+        )
+    grip = theta_grip(THETA, t("grip.theta"), testid="cursor")
+    backdrops = {"likelihood": view.peak, "log": view.space.contour, "cost": view.space.contour}
+    panels = [
+        Panel(name, t(f"likelihood.{name}_title"), figure, marks, [grip])
+        for name, figure in backdrops.items()
+    ]
+    cost = live_cost(view.data, view.space, THETA, at)
+    return _picture(
+        t, view, at, cost, panels, [view.data.grip(THETA, end, t("grip.line")) for end in (0, 1)]
+    )
+
+
+def against_cost(t: Translator, view: Inference, walk: Walk, clock: Clock, at: Floats) -> Picture:
+    likelihood, space, lowest = view.likelihood, view.space, view.space.lowest
+    costs = walk.table.column(2) + lowest
+    magnified = Magnified(float(likelihood.log_from_cost(lowest)))
+    widest = max(1.15 * (float(walk.trace.costs[0]) - lowest), 2 * likelihood.unit)
+    panels = []
+    # L is as good as 0 a few units above J*, so its plot stops there.
+    for name, reach in (("likelihood", min(widest, 8 * likelihood.unit)), ("log", widest)):
+        along = lowest + np.linspace(0, reach, 100)
+        curve, path = likelihood.log_from_cost(along), _log(likelihood, costs)
+        y = figures.axis("ℓ", figures.padded(curve))
+        if name == "likelihood":
+            curve, path, y = magnified.of(curve), magnified.live(path), magnified.axis(t)
+        style, now = walk.style, (costs.at(walk.row), path.at(walk.row))
+        marks = [
+            Mark("path", along, curve, color=COLORS[name], width=2.5),
+            Mark("points", costs, path, color=style.color, size=2.5, opacity=0.6),
+            Mark("points", *now, color=style.color, symbol=style.symbol, size=7, label=walk.label),
+        ]
+        figure = figures.figure(figures.axis("J", figures.padded(along, 0.04)), y)
+        panels.append(Panel(name, t(f"likelihood.{name}_against_cost"), figure, marks))
+    route = [
+        walk.path(walk.table.column(0), walk.table.column(1), size=2.4),
+        space.optimum_mark(""),
+    ]
+    grip = theta_grip(THETA, t("grip.start"), caption=t("mark.start"))
+    panels.append(Panel("cost", t("panel.contour"), space.contour, route, [grip]))
+    slots = Slots()
+    words = _relation(likelihood, slots, costs.at(walk.row)), tag("p", t("likelihood.monotone"))
+    return Picture(
+        t,
+        panels,
+        areas=["likelihood log cost", "likelihood log numbers"],
+        columns="1fr 1fr 1.15fr",
+        rows="minmax(40%, 1fr) minmax(0, auto)",
+        cards=[slots.card(*words, area="numbers")],
+        clock=clock,
+        handles={"theta": theta_handle(at, live=True)},
+    )
+
+
+def no_law(t: Translator, loss: Loss) -> Picture:
+    """Why a margin loss may be no likelihood: its two would-be probabilities do not add up to 1."""
+    z, marks = np.linspace(-4, 4, 161), []
+    for each in (LOGISTIC, loss):
+        total = np.exp(-each.value(z, np.ones(1))) + np.exp(-each.value(z, -np.ones(1)))
+        style, name = palette.loss_style(each.name), t(f"loss.{each.name}.name")
+        marks.append(
+            Mark("path", z, total, color=style.color, dash=style.dash, width=2.5, label=name)
+        )
+    y = figures.axis("exp(−L(z, +1)) + exp(−L(z, −1))", (0, 1.5))
+    panel = Panel(
+        "sum", t("likelihood.no_law_title"), figures.figure(figures.axis("z", (-4, 4)), y), marks
+    )
+    card = Card(tag("p", t("likelihood.no_law", loss=t(f"loss.{loss.name}.name"))), area="numbers")
+    return Picture(t, [panel], ["sum numbers"], columns="2fr 1fr", cards=[card])
+
+
+def _picture(
+    t: Translator,
+    view: Inference,
+    at: Floats,
+    cost: Live,
+    panels: Sequence[Panel],
+    grips: Sequence[Grip],
+    note: str = "",
+) -> Picture:
+    data, slots = view.data, Slots()
+    marks = density_marks(view.likelihood, data, THETA)
+    title = data.titled(t, t(f"likelihood.on_data_{data.problem.data.loss.labels}"))
+    on_data = Panel("data", title, data.figure, marks, grips, Target("example", data.y, data.x))
+    naive = slots.text(moving("theta", np.nan, view.likelihood.naive_product(at)))
+    card = slots.card(
+        _relation(view.likelihood, slots, cost),
+        tag("p", filled(t("likelihood.naive"), product=naive), class_="dl-muted"),
+        _maximum(t, view.fit, note),
+        area="numbers",
+    )
+    handles = {"theta": theta_handle(at)}
+    return Picture(t, [on_data, *panels], _AREAS, "1fr 1fr 1fr", "1fr 1fr", [card], handles=handles)
+
+
+def _log(likelihood: Likelihood, cost: Live) -> Live:
+    return cost * (-1 / likelihood.unit) - likelihood.constant
+
+
+def _relation(likelihood: Likelihood, slots: Slots, cost: Live) -> Html:
+    """ℓ from J, in symbols and with the current constants, then L from ℓ."""
+    log, numbers = _log(likelihood, cost), slots.latex(cost, form="factor")
+    if likelihood.noise.scale_symbol:
+        numbers = rf"{numbers} / {slots.latex(likelihood.unit, form='factor')}"
+    if likelihood.constant:
+        numbers += f" + {slots.latex(likelihood.constant, form='factor')}"
+    result = [f"= {slots.latex(log * -1, 5)}"] if likelihood.constant else []
+    return markup.escaped(
+        markup.line(rf"-\ell = {likelihood.noise.relation}", f"= {numbers}", *result),
+        markup.line(rf"L = e^{{\ell}} = {slots.latex(log, form='exp')}"),
+    )
+
+
+def _maximum(t: Translator, fit: Fit, note: str) -> Html:
+    if fit.status == "no_finite_optimum":
+        why = t(
+            "likelihood.no_maximum_counts"
+            if fit.positive_label is None
+            else "likelihood.no_maximum"
+        )
+        return tag("p", why, class_="dl-alarm")
+    values = [t.number(value, 3) for value in fit.theta]
+    if fit.stderr is not None:
+        values = [
+            f"{value} ± {t.number(error, 2)}"
+            for value, error in zip(values, fit.stderr, strict=True)
+        ]
+    key = "likelihood.maximum" if fit.stderr is not None else "likelihood.maximum_alone"
+    exact = dict(zip(("theta0", "theta1"), map(repr, fit.theta.tolist()), strict=True))
+    go = markup.button(t("likelihood.go"), exact)
+    return markup.escaped(tag("p", t(key, a=values[0], b=values[1]), " ", go), tag("p", note))

@@ -1,0 +1,95 @@
+"""L, ℓ and J side by side: one objective written three ways, under one shared cursor."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mlcore.arrays import Floats
+from mlcore.plots import figures, palette
+from mlcore.plots.live import Live
+from mlcore.plots.picture import Grip, Mark, Panel
+from mlcore.text import Translator
+
+COLORS = {"likelihood": palette.PURPLE, "log": palette.GREEN, "cost": palette.ORANGE}
+_DROPS = np.linspace(-30, 0, 301)
+
+
+@dataclass(frozen=True)
+class Magnified:
+    """L in units of the power of ten just below its peak, since L itself may underflow."""
+
+    log_peak: float
+
+    @property
+    def log_unit(self) -> float:
+        power = np.floor(self.log_peak / np.log(10))
+        return float(power * np.log(10)) if abs(power) > 3 else 0.0
+
+    @property
+    def top(self) -> float:
+        return float(np.exp(self.log_peak - self.log_unit))
+
+    def of(self, log: Floats) -> Floats:
+        return np.exp(np.minimum(log, self.log_peak) - self.log_unit)
+
+    def live(self, log: Live) -> Live:
+        knots = self.log_peak + np.concatenate([[-1e3, -100], _DROPS])
+        return log.through(knots, self.of(knots))
+
+    def axis(self, t: Translator) -> dict[str, Any]:
+        title = f"L ({t.from_log(self.log_unit, 1).removeprefix('1')})" if self.log_unit else "L"
+        return figures.axis(title, (-0.04 * self.top, 1.1 * self.top))
+
+
+def three_curves(
+    t: Translator,
+    parameter: str,
+    knots: Floats,
+    costs: Floats,
+    to_log: Callable[[Floats], Floats],
+    cursor: Live,
+    cost_at_cursor: Live,
+    log_at_cursor: Live,
+    grip: Callable[[Live], Grip],
+) -> Sequence[Panel]:
+    """The three against one parameter. `grip` makes the knob that rides a curve at a height."""
+    logs, best = to_log(costs), int(costs.argmin())
+    magnified = Magnified(float(logs[best]))
+    # A cost that explodes on one side would flatten the rest, so the lower end sets the range.
+    ceiling = min(costs.max(), costs[best] + 2.5 * (np.quantile(costs, 0.9) - costs[best]))
+    shown = np.array([costs[best], ceiling])
+    curves = {
+        "likelihood": (magnified.of(logs), magnified.live(log_at_cursor), magnified.axis(t)),
+        "log": (logs, log_at_cursor, figures.axis("ℓ", figures.padded(to_log(shown)))),
+        "cost": (costs, cost_at_cursor, figures.axis("J", figures.padded(shown))),
+    }
+    panels = []
+    for name, (heights, here, y) in curves.items():
+        low, high = y["range"]
+        marks = [
+            Mark(
+                "segments",
+                knots[best],
+                low,
+                knots[best],
+                high,
+                color=palette.MUTED,
+                width=1,
+                dash=(4, 3),
+            ),
+            Mark("segments", cursor, low, cursor, high, width=1, opacity=0.5),
+            Mark("path", knots, heights, color=COLORS[name], width=2.5),
+            Mark(
+                "points",
+                knots[best],
+                heights[best],
+                symbol="star",
+                size=6,
+                label=t.number(knots[best], 3),
+            ),
+        ]
+        figure = figures.figure(figures.axis(parameter, (knots[0], knots[-1])), y)
+        panels.append(Panel(name, t(f"likelihood.{name}_title"), figure, marks, [grip(here)]))
+    return panels

@@ -1,0 +1,218 @@
+// Draws the marks on the canvas that lies over a plot.
+
+import { formatNumber } from "./format.js";
+import { Labels } from "./labels.js";
+import { clipped, inside, strokeSegments, traceSymbol, visibleSegments } from "./shapes.js";
+
+/** @import {Look, Mark, Pixel, Ref} from "./types.js" */
+/** @import {Frame} from "./axes.js" */
+/** @import {Values} from "./values.js" */
+
+/**
+ * @typedef {object} Brush
+ * @property {CanvasRenderingContext2D} pen
+ * @property {Frame} frame
+ * @property {Values} values
+ * @property {Look} look
+ * @property {Labels} labels
+ */
+
+// Where along a line its label is tried, as shares of the visible length.
+const LABEL_PLACES = [0.62, 0.45, 0.8, 0.3, 0.92, 0.15];
+
+/**
+ * @param {{frame: Frame, values: Values}} brush
+ * @param {Ref} x
+ * @param {Ref} y
+ * @param {Ref} [z]
+ * @returns {Pixel[]}
+ */
+export function pixelsOf({ frame, values }, x, y, z) {
+  const [xs, ys, zs] = [values.list(x), values.list(y), z === undefined ? [0] : values.list(z)];
+  const pixels = [];
+  for (let i = 0; i < Math.max(xs.length, ys.length) && xs.length && ys.length; i++) {
+    pixels.push(frame.toPixel(xs[i % xs.length], ys[i % ys.length], zs[i % zs.length]));
+  }
+  return pixels;
+}
+
+/**
+ * Each mark's two ends; a single start or end is shared by all.
+ * @param {Brush} brush
+ * @param {Mark} mark
+ * @returns {[Pixel, Pixel][]}
+ */
+function spansOf(brush, { x, y, x2, y2 }) {
+  const [from, to] = [pixelsOf(brush, x, y), pixelsOf(brush, x2 ?? x, y2 ?? y)];
+  const length = from.length && to.length && Math.max(from.length, to.length);
+  return Array.from({ length }, (_, i) => [from[i % from.length], to[i % to.length]]);
+}
+
+/**
+ * @param {Brush} brush
+ * @param {Mark} mark
+ * @param {Pixel[]} pixels
+ * @param {number} size
+ */
+function stamp({ pen, frame, look }, mark, pixels, size, outlined = true) {
+  const ring = mark.symbol === "ring";
+  pen.setLineDash([]);
+  pen.strokeStyle = ring ? pen.fillStyle : look.paper;
+  pen.lineWidth = (ring ? mark.width : 2) * look.scale;
+  for (const pixel of pixels) {
+    if (!inside(frame.box, pixel, 10)) continue;
+    pen.beginPath();
+    traceSymbol(pen, mark.symbol, pixel, size * look.scale);
+    if (outlined || ring) pen.stroke();
+    if (!ring) pen.fill();
+  }
+}
+
+/** @param {[Pixel, Pixel][]} segments */
+function anchorsAlong(segments) {
+  let total = 0;
+  const reached = segments.map(([a, b]) => (total += Math.hypot(b[0] - a[0], b[1] - a[1])));
+  return (total ? LABEL_PLACES : []).map((share) => {
+    const i = reached.findIndex((length) => length >= share * total);
+    const [a, b] = segments[i];
+    const back = (reached[i] - share * total) / (reached[i] - (reached[i - 1] ?? 0));
+    return /** @type {Pixel} */ ([b[0] + back * (a[0] - b[0]), b[1] + back * (a[1] - b[1])]);
+  });
+}
+
+/** @type {Record<Mark["kind"], (brush: Brush, mark: Mark) => Pixel[]>} Each returns label anchors. */
+const DRAW = {
+  path(brush, mark) {
+    const { pen, frame, values, look } = brush;
+    const pixels = pixelsOf(brush, mark.x, mark.y, mark.z);
+    const whole = visibleSegments(frame.box, pixels);
+    if (mark.fill) {
+      pen.beginPath();
+      for (const pixel of pixels) {
+        if (Number.isFinite(pixel[0] + pixel[1])) pen.lineTo(...pixel);
+        else {
+          pen.globalAlpha = mark.fill;
+          pen.fill();
+          pen.beginPath();
+        }
+      }
+      pen.globalAlpha = mark.fill;
+      pen.fill();
+      pen.globalAlpha = mark.opacity;
+    }
+    if (mark.upto === undefined) {
+      if (mark.width) strokeSegments(pen, whole);
+      return mark.label ? anchorsAlong(whole) : [];
+    }
+    const upto = Math.min(values.number(mark.upto), pixels.length - 1);
+    const walked = pixels.slice(0, Math.floor(upto) + 1);
+    const [last, next = last] = pixels.slice(Math.floor(upto));
+    if (!last) return [];
+    /** @type {Pixel} */
+    const head = [
+      last[0] + (next[0] - last[0]) * (upto % 1),
+      last[1] + (next[1] - last[1]) * (upto % 1),
+    ];
+    if (upto < pixels.length - 1) {
+      // Hairlines are drawn much faster than wide ones.
+      Object.assign(pen, { globalAlpha: 0.5 * mark.opacity, lineWidth: 1 / devicePixelRatio });
+      strokeSegments(pen, visibleSegments(frame.box, pixels.slice(Math.floor(upto))));
+      Object.assign(pen, { globalAlpha: mark.opacity, lineWidth: mark.width * look.scale });
+    }
+    strokeSegments(pen, visibleSegments(frame.box, [...walked, head]));
+    if (mark.size) stamp(brush, mark, walked.slice(1, 41), mark.size, false);
+    stamp(brush, mark, [head], 5);
+    return mark.label ? [...anchorsAlong(whole), head] : [];
+  },
+
+  points(brush, mark) {
+    const pixels = pixelsOf(brush, mark.x, mark.y, mark.z);
+    stamp(brush, mark, pixels, mark.size, pixels.length < 20);
+    const shown = pixels.slice(0, 1).filter((pixel) => inside(brush.frame.box, pixel));
+    if (pixels.length === 1) brush.labels.avoid(pixels[0], mark.size);
+    return shown;
+  },
+
+  segments(brush, mark) {
+    const spans = spansOf(brush, mark).map(([from, to]) => clipped(brush.frame.box, from, to));
+    const shown = spans.filter((span) => span !== undefined);
+    strokeSegments(brush.pen, shown);
+    return mark.label ? anchorsAlong(shown) : [];
+  },
+
+  arrow(brush, mark) {
+    const { pen, frame, look } = brush;
+    const [[from, to]] = spansOf(brush, mark);
+    const span = Math.hypot(to[0] - from[0], to[1] - from[1]);
+    if (!(span > 0) || !inside(frame.box, from)) return [];
+    const length = mark.length ? mark.length * look.scale : Math.min(span, 5000);
+    const [ux, uy] = [(to[0] - from[0]) / span, (to[1] - from[1]) / span];
+    /** @type {(along: number, aside: number) => Pixel} */
+    const at = (along, aside) => [
+      from[0] + along * ux - aside * uy,
+      from[1] + along * uy + aside * ux,
+    ];
+    const tip = Math.min(10 * look.scale, length);
+    strokeSegments(pen, [[from, at(length - tip, 0)]]);
+    pen.beginPath();
+    for (const corner of [at(length, 0), at(length - tip, tip / 2), at(length - tip, -tip / 2)]) {
+      pen.lineTo(...corner);
+    }
+    pen.fill();
+    return [at(length, 0), at(length / 2, 0)];
+  },
+
+  bars(brush, mark) {
+    const { pen, frame, look } = brush;
+    /** @type {(y: number) => number} */
+    const capped = (y) => Math.min(Math.max(y, frame.box.top - 10), frame.box.bottom + 10);
+    Object.assign(pen, { strokeStyle: look.paper, lineWidth: 0.75 });
+    for (const [[left, y], [right, y2]] of spansOf(brush, mark)) {
+      const height = capped(y2) - capped(y);
+      pen.fillRect(left, capped(y), right - left, height);
+      if (Math.abs(height) > 2 && right - left > 3)
+        pen.strokeRect(left, capped(y), right - left, height);
+    }
+    return [];
+  },
+
+  text(brush, mark) {
+    const { left, right, top, bottom } = brush.frame.box;
+    const [[x, y]] = pixelsOf(brush, mark.x, mark.y, mark.z);
+    if (Number.isNaN(x + y)) return [];
+    return [[Math.min(Math.max(x, left), right), Math.min(Math.max(y, top), bottom)]];
+  },
+};
+
+/**
+ * @param {Omit<Brush, "labels">} surface
+ * @param {Mark[]} marks
+ * @param {Pixel[]} grips Labels keep clear of these.
+ */
+export function drawMarks(surface, marks, grips) {
+  const { pen, frame, values, look } = surface;
+  const brush = { ...surface, labels: new Labels() };
+  const { left, top, right, bottom } = frame.box;
+  for (const grip of grips) brush.labels.avoid(grip, 11 * look.scale);
+  pen.save();
+  pen.beginPath();
+  pen.rect(left - 5, top - 5, right - left + 10, bottom - top + 10);
+  pen.clip();
+  pen.lineJoin = "bevel";
+  for (const mark of marks) {
+    if (mark.when !== undefined && !values.number(mark.when)) continue;
+    const color = look.resolve(mark.color);
+    Object.assign(pen, { strokeStyle: color, fillStyle: color, globalAlpha: mark.opacity });
+    pen.lineWidth = mark.width * look.scale;
+    pen.setLineDash(mark.dash.map((length) => length * look.scale));
+    const anchors = DRAW[mark.kind](brush, mark);
+    const label = mark.slots.reduce(
+      (text, slot) => text.replace("{}", formatNumber(look.lang, values.number(slot.value), slot)),
+      mark.label ?? "",
+    );
+    if (label) brush.labels.add(label, color, anchors);
+  }
+  pen.lineJoin = "round";
+  brush.labels.write(pen, frame.box, look);
+  pen.restore();
+}

@@ -1,0 +1,80 @@
+import { element, setText } from "./dom.js";
+import { formatNumber } from "./format.js";
+
+/** @import {SliderSpec} from "./types.js" */
+/** @import {Player} from "./player.js" */
+
+/** A range input over a list of values. Its index drives the picture while the thumb moves. */
+export class Slider {
+  /** @type {SliderSpec | undefined} */
+  #spec;
+
+  /** @param {Player} player */
+  constructor(player) {
+    this.player = player;
+    this.name = element("span", { class: "dl-name" });
+    this.input = element("input", { type: "range", min: "0", step: "1" });
+    this.limit = element("span", { class: "dl-limit", "data-testid": "limit" });
+    this.reading = element("span", { class: "dl-reading" });
+    const track = element("span", { class: "dl-track" }, this.limit, this.input);
+    this.root = element("div", { class: "dl-slider" }, this.name, track, this.reading);
+    this.input.oninput = () => this.#move(false);
+    this.input.onchange = () => this.#move(true);
+    // A thumb let go where it began fires no change event.
+    this.input.onpointerup = () =>
+      setTimeout(() => player.inputs.held.has("slider") && this.#move(true));
+  }
+
+  /** Whether the arrays that show other values are here, so that moving needs no server. */
+  get previewing() {
+    return this.player.late.has(this.#spec?.preview ?? "");
+  }
+
+  /**
+   * @param {SliderSpec | undefined} spec
+   * @param {boolean} current
+   */
+  update(spec, current) {
+    const { inputs } = this.player;
+    const shown = this.#spec?.values[inputs.value("slider")[0]];
+    this.#spec = spec;
+    this.root.hidden = !spec;
+    if (!spec) return inputs.rest("slider", [0], true);
+    setText(this.name, spec.label);
+    this.root.style.setProperty("--accent", spec.color);
+    Object.assign(this.input, { max: spec.values.length - 1, ariaLabel: spec.label });
+    this.input.dataset.testid = spec.testid;
+    this.limit.hidden = !spec.limit;
+    if (spec.limit) {
+      this.limit.dataset.label = spec.limit.label;
+      this.limit.classList.toggle("dl-sharp", spec.limit.sharp);
+      this.limit.style.setProperty("--at", String(spec.limit.at / (spec.values.length - 1)));
+    }
+    // The list may have gained or lost a value under a thumb that is still moving.
+    if (shown !== undefined && spec.values.includes(shown))
+      inputs.set("slider", [spec.values.indexOf(shown)]);
+    inputs.rest("slider", [spec.index], current);
+    this.input.value = String(inputs.value("slider")[0]);
+  }
+
+  paint() {
+    if (!this.#spec) return;
+    const value = this.#spec.values[this.input.valueAsNumber];
+    const text = formatNumber(this.player.look.lang, value, { digits: 3, form: "number" });
+    setText(this.reading, text);
+    if (this.input.ariaValueText !== text) this.input.ariaValueText = text;
+    this.root.dataset.ready = String(this.previewing);
+  }
+
+  /** @param {boolean} final */
+  #move(final) {
+    const { inputs, requests } = this.player;
+    const index = this.input.valueAsNumber;
+    if (!this.#spec) return;
+    inputs.held[final ? "delete" : "add"]("slider");
+    inputs.set("slider", [index]);
+    if (final || !this.previewing) {
+      requests.send({ [this.#spec.key]: String(this.#spec.values[index]) }, final);
+    }
+  }
+}

@@ -1,0 +1,31 @@
+import { plotly } from "./backdrop.js";
+import { element } from "./dom.js";
+
+/** @import {Player} from "./player.js" */
+
+const SHARPNESS = 2;
+
+/**
+ * Downloads the panels as they stand, paths included, as one PNG.
+ * @param {Player} player
+ */
+export async function saveSnapshot({ stage, panels, look }) {
+  const origin = stage.getBoundingClientRect();
+  const canvas = element("canvas");
+  Object.assign(canvas, { width: origin.width * SHARPNESS, height: origin.height * SHARPNESS });
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.fillStyle = look.paper;
+  pen.fillRect(0, 0, canvas.width, canvas.height);
+  pen.scale(SHARPNESS, SHARPNESS);
+  pen.translate(-origin.left, -origin.top);
+  for (const panel of panels.values()) {
+    const { left, top, width, height } = panel.body.getBoundingClientRect();
+    const backdrop = new Image();
+    backdrop.src = await plotly().toImage(panel.plot, { width, height, scale: SHARPNESS });
+    await backdrop.decode();
+    for (const layer of [backdrop, panel.canvas]) pen.drawImage(layer, left, top, width, height);
+    const { color, font } = getComputedStyle(panel.title);
+    Object.assign(pen, { fillStyle: color, font }).fillText(panel.spec.title, left, top - 6, width);
+  }
+  element("a", { href: canvas.toDataURL(), download: "descent-lab.png" }).click();
+}

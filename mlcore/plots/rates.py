@@ -1,0 +1,39 @@
+"""The learning-rate view: steps to converge against α, with its zones."""
+
+import numpy as np
+
+from mlcore.arrays import Floats
+from mlcore.ladder import GAP_DIVIDED_BY, Survey
+from mlcore.plots import figures, palette
+from mlcore.plots.live import SLIDER, live
+from mlcore.plots.picture import Mark, Panel
+from mlcore.plots.walks import Walk
+from mlcore.text import Translator
+
+
+def rate_panel(t: Translator, walk: Walk, alphas: Floats, found: Survey, most_steps: int) -> Panel:
+    edges = np.concatenate([alphas[:1] / 1.1, np.sqrt(alphas[1:] * alphas[:-1]), alphas[-1:] * 1.1])
+    top = 4.0 * most_steps
+    zones = (
+        ("crawling", 0, found.crawling_until, palette.MUTED, top),
+        ("oscillating", found.oscillating_from, found.diverging_from, palette.GOLD, 0.8),
+        ("diverging", found.diverging_from, len(alphas), palette.RED, top),
+    )
+    marks = []
+    for name, first, last, color, height in zones:
+        if first < last:
+            left, right = edges[first], edges[last]
+            marks.append(Mark("bars", left, 0.1, right, 2 * top, color=color, opacity=0.13))
+            marks.append(Mark("text", left, height, color=color, label=t(f"zone.{name}")))
+    color, needed = walk.style.color, found.steps_needed
+    here = live(alphas).at(SLIDER)
+    marks += [
+        Mark("segments", here, 0.1, here, 2 * top, color=color, width=1, dash=(3, 3)),
+        Mark("path", alphas, needed, color=color),
+        Mark("points", alphas, needed, color=color, size=2),
+        Mark("points", here, live(needed).at(SLIDER), color=color, size=5),
+    ]
+    x = figures.axis("α", (edges[0], edges[-1]), log=True)
+    y = figures.axis(t("axis.updates"), (0.8, top), log=True)
+    title = t("panel.rate", method=walk.label, factor=GAP_DIVIDED_BY, most=most_steps)
+    return Panel("side", title, figures.figure(x, y), marks)

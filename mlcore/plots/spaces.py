@@ -1,0 +1,211 @@
+"""The two spaces that every page puts side by side: that of the data and that of θ."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from mlcore.arrays import Floats, Indices
+from mlcore.landscapes import Window
+from mlcore.losses import Labels
+from mlcore.noise import BERNOULLI
+from mlcore.plots import figures, palette
+from mlcore.plots.live import Coordinates, Live, live, packed
+from mlcore.plots.picture import Figure, Grip, Handle, Mark
+from mlcore.problem import FULL_ROWS, Problem
+from mlcore.surface import surface
+from mlcore.text import Translator
+
+THETA_KEYS = ("theta0", "theta1")
+_MOST_STRETCH = 5  # beyond this ratio of sides, equal scales would leave only a sliver
+
+
+@dataclass(frozen=True)
+class Names:
+    """Plain text, possibly the user's own."""
+
+    x: str = "x"
+    y: str = "y"
+    classes: tuple[str, str] | None = None  # the negative one, then the positive one
+
+
+@dataclass(frozen=True, eq=False)
+class DataSpace:
+    problem: Problem
+    names: Names
+    most_rows: int = FULL_ROWS
+    headroom: float = 0.08  # as shares of the range of y
+    legroom: float = 0.0  # more room below, to drag a point into
+
+    @cached_property
+    def rows(self) -> Indices:
+        return self.problem.shown_rows(self.most_rows)
+
+    @cached_property
+    def x(self) -> Floats:
+        return self.problem.data.X[:, 1].take(self.rows)
+
+    @cached_property
+    def labels(self) -> Floats:
+        """The shown examples' y, as the engine codes it."""
+        return self.problem.data.y[self.rows]
+
+    @property
+    def y(self) -> Floats:
+        return self.drawn(self.labels)
+
+    def drawn(self, labels: Floats) -> Floats:
+        """Labels at the height where they are drawn: 0 and 1 beside a probability."""
+        return (labels + 1) / 2 if self.problem.data.loss.noise is BERNOULLI else labels
+
+    @cached_property
+    def x_range(self) -> figures.Range:
+        return figures.padded(self.x, 0.05)
+
+    @cached_property
+    def y_range(self) -> figures.Range:
+        loss = self.problem.data.loss
+        if loss.labels is not Labels.BINARY:
+            low, high = figures.padded(self.y, self.headroom)
+            low -= self.legroom * (high - low)
+            return max(low, -0.05 * high) if loss.labels is Labels.COUNTS else low, high
+        return (-0.12, 1.12) if loss.noise is BERNOULLI else (-2.2, 2.2)
+
+    @cached_property
+    def figure(self) -> Figure:
+        ticks: dict[str, Any] = {}
+        title = self.names.y
+        if self.problem.data.loss.labels is Labels.BINARY:
+            ticks["tickvals"] = self.drawn(np.array([-1.0, 0, 1])).tolist()
+            title = f"{title} (1 = {self.names.classes[1]})" if self.names.classes else title
+        crowd = len(self.x) > 300
+        dots = {
+            "type": "scatter",
+            "mode": "markers",
+            "x": {**packed(self.x), "shape": str(len(self.x))},
+            "y": {**packed(self.y), "shape": str(len(self.x))},
+            "marker": {"color": palette.DOTS, "size": 3.5 if crowd else 6.5, "opacity": 0.7},
+        }
+        x, y = figures.axis(self.names.x, self.x_range), figures.axis(title, self.y_range, **ticks)
+        return figures.figure(x, y, [dots])
+
+    def prediction(self, theta: Coordinates, x: Floats) -> Live:
+        """h_θ at each x."""
+        scores = live(theta) @ np.vstack([np.ones_like(x), x])
+        return scores if self._link is None else scores.through(*self._link)
+
+    def fit(self, theta: Coordinates, **style: Any) -> Mark:
+        """The model's curve across the plot."""
+        x = np.linspace(*self.x_range, 2 if self._link is None else 80)
+        return Mark("path", x, self.prediction(theta, x), **style)
+
+    def grip(self, theta: Live, end: int, label: str, only: int | None = None) -> Grip:
+        """A knob on the model's curve, near its left or right `end`.
+
+        It turns the model about the other knob, or changes `only` one coordinate of θ.
+        """
+        places = np.interp([0.18, 0.82], [0, 1], self.x_range)
+        here, pivot = places[end], places[1 - end]
+        per_score = np.array([-pivot, 1]) / (here - pivot)
+        if only is not None:
+            per_score = np.array([1, 0] if only == 0 else [0, 1 / (here or 1)])
+        z, predict = self.problem.centre @ [1, here], self.problem.data.loss.predict
+        rise = max(float(np.diff(predict(np.clip(z, -30, 30) + np.array([-0.5, 0.5])))[0]), 0.15)
+        gain = [(0.0, float(part) / rise) for part in per_score]
+        height = self.prediction(theta, np.array([here]))
+        return Grip("theta", here, height, label, gain=gain, testid=f"line{end}")
+
+    def titled(self, t: Translator, title: str) -> str:
+        """`title`, saying so if only a sample is drawn."""
+        m = self.problem.data.m
+        return t("panel.sample", title=title, shown=len(self.x), m=m) if len(self.x) < m else title
+
+    @cached_property
+    def _link(self) -> tuple[Floats, Floats] | None:
+        """h sampled against z, or None when h is z itself."""
+        centre = self.problem.centre
+        low, high = np.clip(np.sort(centre[0] + centre[1] * np.array(self.x_range)), -600, 600)
+        knots = np.union1d(np.linspace(-10, 10, 161), np.linspace(low - 4, high + 4, 100))
+        predictions = self.problem.data.loss.predict(knots)
+        return None if np.array_equal(predictions, knots) else (knots, predictions)
+
+
+@dataclass(frozen=True, eq=False)
+class ParameterSpace:
+    problem: Problem
+    window: Window
+
+    @property
+    def honest_angles(self) -> bool:
+        """Whether both axes have the same scale."""
+        width, height = np.ptp(self.window, axis=1)
+        return bool(1 / _MOST_STRETCH <= width / height <= _MOST_STRETCH)
+
+    @property
+    def lowest(self) -> float:
+        return self.problem.walked.optimum.value
+
+    @cached_property
+    def contour(self) -> Figure:
+        half = np.ptp(self.window, axis=1) / 2
+        # With equal scales the view grows to the panel's shape, so the grid must reach further.
+        reach = np.maximum(half * 1.1, half[::-1] * (2.1, 1.35)) if self.honest_angles else half
+        xs, ys, gaps = self._grid(reach, (81, 69))
+        equal = {"scaleanchor": "x"} if self.honest_angles else {}
+        x, y = self._axes(zeroline=False, showgrid=False)
+        trace = figures.contour(xs, ys, _shades(gaps))
+        return figures.figure(x, y | equal, [trace], subject=self._subject)
+
+    @cached_property
+    def heights(self) -> tuple[Floats, Floats, Floats]:
+        """J on a grid over the window, as `Live.over` takes it."""
+        xs, ys, gaps = self._grid(np.ptp(self.window, axis=1) / 2, (45, 45))
+        return xs, ys, gaps + self.lowest
+
+    @cached_property
+    def relief(self) -> Figure:
+        xs, ys, heights = self.heights
+        gaps = np.maximum(heights - self.lowest, 0)
+        start_gap = float(self.problem.sketch.value(self.problem.start)) - self.lowest
+        top = float(min(gaps.max(), max(4 * np.median(gaps), 1.3 * start_gap))) or 1.0
+        z = figures.axis("J", (self.lowest - 0.02 * top, self.lowest + top))
+        trace = figures.relief(xs, ys, self.lowest + np.minimum(gaps, 20 * top), _shades(gaps))
+        return figures.solid_figure(*self._axes(), z, trace, subject="relief")
+
+    def optimum_mark(self, label: str) -> Mark:
+        x, y = self.problem.optima.T
+        return Mark("points", x, y, z=self.lowest, symbol="star", size=6, label=label)
+
+    @property
+    def _subject(self) -> str:
+        """Windows of about the same place and size share a zoom; for others it has no meaning."""
+        sizes = np.log10(np.ptp(self.problem.window, axis=1))
+        return str(np.round([*sizes, *(self.problem.centre / 10**sizes / 3)]) + 0.0)
+
+    def _axes(self, **extra: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        x, y = self.window
+        return figures.axis("θ₀", x, **extra), figures.axis("θ₁", y, **extra)
+
+    def _grid(self, reach: Floats, counts: tuple[int, int]) -> tuple[Floats, Floats, Floats]:
+        middle = np.mean(self.window, axis=1)
+        xs, ys = (np.linspace(-r, r, n) + c for c, r, n in zip(middle, reach, counts, strict=True))
+        gaps = surface(self.problem.sketch, xs, ys) - self.lowest
+        return xs, ys, np.clip(np.nan_to_num(gaps, nan=1e300), 0, 1e300)
+
+
+def theta_handle(theta: Floats, live: bool = False) -> Handle:
+    return Handle(THETA_KEYS, theta.tolist(), live=live)
+
+
+def theta_grip(theta: Live, label: str, **options: Any) -> Grip:
+    return Grip("theta", theta.column(0), theta.column(1), label, anywhere=True, **options)
+
+
+def _shades(gaps: Floats) -> Floats:
+    """Heights from 0 to about 1 that space the contours evenly, from a bowl to an exponential."""
+    typical, high = np.quantile(gaps, [0.5, 0.97])
+    typical = typical or high or 1.0
+    with np.errstate(over="ignore"):
+        top = np.arcsinh(np.sqrt(min(max(high / typical, 1), 1e3)))
+        return np.asarray(np.arcsinh(np.sqrt(gaps / typical)) / top)

@@ -1,0 +1,163 @@
+"""From loss to cost: a line moved by hand, each example's loss, and their stack."""
+
+import numpy as np
+
+from mlcore.arrays import Floats
+from mlcore.losses import Labels
+from mlcore.plots import figures, markup, palette
+from mlcore.plots.live import Live, from_input, live
+from mlcore.plots.markup import Slots, filled, tag
+from mlcore.plots.picture import Card, Mark, Panel, Picture, Slot, Target
+from mlcore.plots.pointwise import example_losses, live_cost, penalty, scores
+from mlcore.plots.spaces import DataSpace, ParameterSpace, theta_grip, theta_handle
+from mlcore.text import Translator
+
+THETA, POINTED = from_input("theta"), from_input("example")
+_MODEL, _LOSS, _LIT, _BEST = palette.BLUE, palette.ORANGE, palette.INK, palette.GREEN
+
+
+def stacking(
+    t: Translator, data: DataSpace, space: ParameterSpace, at: Floats, best: bool
+) -> Picture:
+    losses, cost = example_losses(data, THETA), live_cost(data, space, THETA, at)
+    best = best and data.problem.cost.optimum.exists
+    star = [space.optimum_mark(t("mark.optimum"))] if best else []
+    grip = theta_grip(THETA, t("grip.theta"), testid="theta")
+    return Picture(
+        t,
+        [
+            _data_panel(t, data, best),
+            _curve_panel(t, data, losses),
+            _stack_panel(t, data, losses, cost, at, best),
+            Panel("theta", t("losses.same_line"), space.contour, star, [grip]),
+        ],
+        areas=["data curve stack", "data theta stack"],
+        columns="10fr 6fr 4fr",
+        rows="1fr 1fr",
+        cards=[_sum_card(t, data, losses, cost)],
+        footer_lines=2.8,
+        handles={"theta": theta_handle(at)},
+    )
+
+
+def _data_panel(t: Translator, data: DataSpace, best: bool) -> Panel:
+    x, y, h = live(data.x), live(data.y), data.prediction(THETA, data.x)
+    lit = x.at(POINTED), y.at(POINTED)
+    marks = [
+        Mark("segments", x, y, x, h, color=_LOSS, width=1.5, opacity=0.75),
+        data.fit(THETA, color=_MODEL, width=3),
+        Mark("segments", *lit, lit[0], h.at(POINTED), color=_LIT, width=3),
+        Mark("points", *lit, color=_LIT, size=6),
+    ]
+    if best:
+        optimum = data.problem.cost.optimum.theta
+        marks.append(data.fit(optimum, color=_BEST, dash=(8, 5), label=t("losses.best_fit")))
+    grips = [data.grip(THETA, place, t("grip.line")) for place in (0, 1)]
+    title = data.titled(t, t("losses.move_the_line"))
+    return Panel("data", title, data.figure, marks, grips, Target("example", y, x))
+
+
+def _position(data: DataSpace) -> tuple[str, Live]:
+    """What the loss is a function of, and its value for each example."""
+    z, labels = scores(data, THETA), data.problem.data.loss.labels
+    if labels is Labels.BINARY:
+        return "margin", z * data.labels
+    return "residual", data.labels - (
+        z if labels is Labels.REAL else data.prediction(THETA, data.x)
+    )
+
+
+def _curve_panel(t: Translator, data: DataSpace, losses: Live) -> Panel:
+    loss, (against, position) = data.problem.data.loss, _position(data)
+    reach = 5.0 if against == "margin" else float(np.ptp(data.y_range)) / 2.5
+    along = np.linspace(-reach, reach, 121)
+    marks, heights = [], losses
+    if loss.labels is Labels.COUNTS:  # each count has its own curve, so none is drawn
+        heights, span = losses - _least_losses(data), (-0.04 * reach, reach)
+    else:
+        curve = (
+            loss.value(along, np.ones(1))
+            if against == "margin"
+            else loss.value(-along, np.zeros(1))
+        )
+        marks.append(Mark("path", along, curve, color=palette.MUTED, width=1.5))
+        span = figures.padded(curve, 0.05)
+    marks += [
+        Mark("points", position, heights, color=_LOSS, size=3.5, opacity=0.8),
+        Mark("points", position.at(POINTED), heights.at(POINTED), color=_LIT, size=6),
+    ]
+    name = "L − min L" if loss.labels is Labels.COUNTS else "L"
+    figure = figures.figure(
+        figures.axis(t(f"against.{against}"), (-reach, reach)), figures.axis(name, span)
+    )
+    target = Target("example", heights, position)
+    return Panel("curve", t("losses.each_loss"), figure, marks, target=target)
+
+
+def _least_losses(data: DataSpace) -> Floats:
+    """A count's loss can be negative, so blocks are measured from each example's best."""
+    loss = data.problem.data.loss
+    if loss.labels is not Labels.COUNTS:
+        return np.zeros_like(data.labels)
+    return loss.value(np.log(np.maximum(data.labels, 1e-12)), data.labels)
+
+
+def _stack_panel(
+    t: Translator, data: DataSpace, losses: Live, total: Live, at: Floats, best: bool
+) -> Panel:
+    cost, least = data.problem.data, _least_losses(data)
+    # Each drawn example stands for m / shown of them.
+    weight = (1 if cost.mean else cost.m) / len(data.x)
+    base = weight * float(least.sum())
+    blocks = (losses - least) * weight
+    tops = blocks.accumulated() + base
+    bottoms = tops - blocks
+    marks = [
+        Mark("bars", 0.1, bottoms, 0.55, tops, color=_LOSS, opacity=0.8),
+        Mark(
+            "bars", 0.04, bottoms.at(POINTED), 0.61, tops.at(POINTED), color=_LIT, when=POINTED + 1
+        ),
+        Mark("segments", 0.04, total, 0.61, total, color=_MODEL, width=3),
+        Mark("text", 0.55, total, color=_MODEL, label="J = {}", slots=[Slot(total)]),
+    ]
+    if cost.l2:
+        summit = tops.at(len(data.x))
+        extra = penalty(data, THETA) * (1 / cost.m if cost.mean else 1)
+        marks.insert(1, Mark("bars", 0.1, summit, 0.55, summit + extra, color=palette.MUTED))
+    if best:
+        lowest = cost.optimum.value
+        marks.append(Mark("segments", 0, lowest, 1, lowest, color=_BEST, dash=(5, 4)))
+        marks.append(Mark("text", 0.6, lowest, color=_BEST, label=f"J* = {t.number(lowest)}"))
+    # Powers of three, so that the axis stays put over most moves.
+    room = 3 ** np.ceil(np.log(1.25 * (float(cost.value(at)) - base) + 1e-12) / np.log(3))
+    x = figures.axis("", (0, 1.15), visible=False)
+    figure = figures.figure(x, figures.axis("J", (base, base + room)))
+    return Panel(
+        "stack", t("losses.stack"), figure, marks, target=Target("example", tops - blocks * 0.5)
+    )
+
+
+def _sum_card(t: Translator, data: DataSpace, losses: Live, total: Live) -> Card:
+    slots, cost, (against, position) = Slots(), data.problem.data, _position(data)
+    sum_ = rf"\sum_{{i=1}}^{{{cost.m}}} L^{{(i)}}"
+    if cost.l2:
+        sum_ = rf"{sum_} + \tfrac{{\lambda}}{{2}} \theta_1^2"
+    if cost.mean:
+        sum_ = rf"\tfrac1m ({sum_})"
+    theta = [slots.latex(THETA.column(j), 3, "factor") for j in range(2)]
+    formulas = markup.line(
+        rf"z = {theta[0]} + {theta[1]} \, x \qquad",
+        rf"L = {cost.loss.formula} \qquad",
+        rf"J = {sum_} = {slots.latex(total, 5)}",
+    )
+    numbers = dict(
+        i=slots.text(live(data.rows + 1).at(POINTED), form="whole"),
+        at=slots.text(position.at(POINTED)),
+        loss=slots.text(losses.at(POINTED)),
+        cost=slots.text(total),
+    )
+    pointed = slots.when(POINTED + 1, filled(t(f"losses.pointed_{against}"), **numbers))
+    hint = t("losses.point_hint") if cost.optimum.exists else t("losses.no_best")
+    return slots.card(
+        formulas, tag("div", pointed, tag("div", hint, class_="dl-muted"), class_="dl-either")
+    )

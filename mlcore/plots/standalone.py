@@ -1,0 +1,110 @@
+"""The player outside Streamlit: one HTML file that needs no network, and the notebook's view."""
+
+import base64
+import html
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from importlib.resources import files
+from pathlib import Path
+
+from mlcore.optimisers import Objective
+from mlcore.plots.descent import Side, descent_picture
+from mlcore.plots.picture import Picture
+from mlcore.plots.spaces import DataSpace, Names, ParameterSpace
+from mlcore.plots.walks import convergence_panel, timeline
+from mlcore.problem import problem_of
+from mlcore.run import Trace
+from mlcore.text import Translator
+
+PLAYER_FOLDER = Path(__file__).parent / "player"
+PLOTLY_FOLDER = Path(str(files("plotly") / "package_data"))
+
+_PAGE = """<!doctype html>
+<html lang="{lang}">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>{title}</title>
+<style>
+:root {{ color-scheme: light dark; }}
+body {{
+  margin: 12px 20px;
+  background: light-dark(#fff, #14181f);
+  color: light-dark(#1d2733, #e8ecf1);
+  font-family: system-ui, sans-serif;
+}}
+h1 {{ margin: 0 0 4px; font-size: 1.2rem; }}
+{css}
+</style>
+<script>{plotly}</script>
+<script type="importmap">{modules}</script>
+</head>
+<body>
+<main>{heading}</main>
+<script type="application/json" id="picture">{picture}</script>
+<script type="module">
+import {{ Player }} from "player/player.js";
+const picture = JSON.parse(document.getElementById("picture").textContent);
+new Player(document.querySelector("main"), picture);
+</script>
+</body>
+</html>
+"""
+
+
+def to_html(picture: Picture, title: str = "", note: str = "") -> str:
+    """A whole page. The slider is left out: other values of α would need the engine."""
+    heading = f"<h1>{html.escape(title)}</h1><p>{html.escape(note)}</p>" if title else ""
+    return _PAGE.format(
+        lang=picture.t.lang,
+        title=html.escape(title or "Descent Lab"),
+        heading=heading,
+        css=(PLAYER_FOLDER / "player.css").read_text(encoding="utf-8"),
+        plotly=(PLOTLY_FOLDER / "plotly.min.js").read_text(encoding="utf-8"),
+        modules=json.dumps({"imports": _modules()}),
+        # Escaped, so that no column name can close the script element.
+        picture=replace(picture, slider=None).to_json().replace("<", r"\u003c"),
+    )
+
+
+@dataclass(frozen=True)
+class Playback:
+    """A notebook displays this; `save` writes it as a page."""
+
+    picture: Picture
+
+    def save(self, path: str | Path) -> None:
+        Path(path).write_text(to_html(self.picture), encoding="utf-8")
+
+    def _repr_html_(self) -> str:
+        page = html.escape(to_html(self.picture))
+        style = "width: 100%; height: 560px; border: 0"
+        return f'<iframe title="Descent Lab" style="{style}" srcdoc="{page}"></iframe>'
+
+
+def show(cost: Objective, traces: Trace | Sequence[Trace], lang: str = "en") -> Playback:
+    """Play runs on their cost. With other than two parameters, only J − J* can be shown."""
+    t = Translator(lang)
+    runs = [traces] if isinstance(traces, Trace) else list(traces)
+    walks, clock = timeline(t, runs, max(max(run.steps for run in runs), 1))
+    first_gap = max(float(run.costs[0]) for run in runs) - cost.optimum.value
+    panel = convergence_panel(t, walks, first_gap, False, cost.optimum.exists)
+    if cost.size != 2:
+        return Playback(Picture(t, [panel], ["side"], clock=clock))
+    problem, start = problem_of(cost), runs[0].thetas[0]
+    space = ParameterSpace(problem, problem.window_holding(start))
+    data = DataSpace(problem, Names()) if problem.has_data else None
+    return Playback(descent_picture(t, space, data, walks, clock, start, Side(panel)))
+
+
+def _modules() -> dict[str, str]:
+    """The player's modules as data URLs, under names that an import map resolves."""
+    modules = {}
+    for path in sorted(PLAYER_FOLDER.glob("*.js")):
+        source = re.sub(r'from "\./', 'from "player/', path.read_text(encoding="utf-8"))
+        encoded = base64.b64encode(source.encode()).decode()
+        modules[f"player/{path.name}"] = f"data:text/javascript;base64,{encoded}"
+    return modules

@@ -1,0 +1,125 @@
+"""Runs as live arrays: where each method stands at the clock's tick, and on the α ladder."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from mlcore.arrays import Floats, Indices
+from mlcore.plots import figures
+from mlcore.plots.live import CLOCK, SLIDER, Live, late, live, moving
+from mlcore.plots.palette import Style, method_style
+from mlcore.plots.picture import Clock, Late, Mark, Panel, Slot
+from mlcore.run import Sweep, Trace
+from mlcore.text import Translator
+
+_DECADES_SHOWN = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Walk:
+    trace: Trace
+    label: str
+    step: Live  # fractional while the player glides between two steps
+    times: Floats  # the clock's reading at each step that the run could take
+    ladder: str | None = None  # the late array that previews other values of α
+
+    @property
+    def style(self) -> Style:
+        return method_style(self.trace.method.name)
+
+    @cached_property
+    def table(self) -> Live:
+        """One row per step: θ₀, θ₁, J − J*, and the clock's reading."""
+        trace = self.trace
+        exact = _rows(trace.thetas, trace.costs - trace.cost.optimum.value, self.times)
+        return moving("slider", late(self.ladder).at(SLIDER), exact) if self.ladder else live(exact)
+
+    @cached_property
+    def row(self) -> Live:
+        if not self.ladder:
+            return self.step
+        return moving("slider", late(f"{self.ladder} rows").at(self.step, smooth=True), self.step)
+
+    @property
+    def theta(self) -> Live:
+        return self.table.at(self.row, smooth=True) @ np.eye(4, 2)
+
+    def path(self, x: Live, y: Live, z: Live | None = None, size: float = 0) -> Mark:
+        style = self.style
+        width = 1.5 if self.trace.method.stochastic else 2.2
+        line = Mark("path", x, y, z=z, upto=self.row, width=width, size=size, label=self.label)
+        return replace(line, color=style.color, symbol=style.symbol)
+
+
+def timeline(
+    t: Translator,
+    traces: Sequence[Trace],
+    steps: int,
+    by_examples: bool = False,
+    ladders: dict[str, str] | None = None,
+    opens_at: int | None = None,
+) -> tuple[list[Walk], Clock]:
+    """The runs on one clock. Counting examples, it ticks whenever some method takes a step."""
+    if not any(trace.method.has_alpha for trace in traces):
+        steps = max([trace.steps for trace in traces] + [1])
+    times = [_times(trace, steps, by_examples) for trace in traces]
+    ticks = np.unique(np.concatenate([[0.0], *times])) if by_examples else np.arange(steps + 1.0)
+    walks = []
+    for trace, own in zip(traces, times, strict=True):
+        step = CLOCK
+        if by_examples:  # no gliding: a batch method stays put until it has read everything
+            step = live(np.searchsorted(own, ticks, side="right") - 1).at(CLOCK)
+        name = trace.method.name
+        walks.append(Walk(trace, t(f"method.{name}.short"), step, own, (ladders or {}).get(name)))
+    caption = t("clock.examples" if by_examples else "clock.updates", count="{}")
+    reading = Slot(live(ticks).at(CLOCK) if by_examples else CLOCK, form="whole")
+    return walks, Clock(len(ticks) - 1, caption, reading, opens_at)
+
+
+def convergence_panel(
+    t: Translator, walks: Sequence[Walk], first_gap: float, by_examples: bool, exists: bool = True
+) -> Panel:
+    """J − J* on a log scale. Its axes depend on no run, so they hold still when one diverges."""
+    top = 10 ** np.ceil(np.log10(first_gap or 1.0) + 0.7)
+    floor = top / 10**_DECADES_SHOWN
+    last = max([walk.times[-1] for walk in walks] + [1.0])
+    if by_examples:
+        x = figures.axis(t("axis.examples"), (0.7, last), log=True)
+    else:
+        x = figures.axis(t("axis.updates"), (0, last))
+    # A log axis would send a 0 infinitely far, so these sampled curves stop it near the edge.
+    resting = np.array([0, floor / 5, floor]), np.array([floor / 5, floor / 5, floor])
+    from_edge = np.array([0.0, 1, 2]), np.array([0.7 * by_examples, 1, 2])
+    marks = [
+        walk.path(walk.table.column(3).through(*from_edge), walk.table.column(2).through(*resting))
+        for walk in walks
+    ]
+    y = figures.axis("J − J*" if exists else "J − inf J", (floor, top), log=True)
+    return Panel("side", t("panel.convergence"), figures.figure(x, y), marks)
+
+
+def ladder_arrays(name: str, runs: Sweep, lowest: float, times: Floats) -> Late:
+    kept = _kept_steps(len(runs.costs) - 1)
+    stopped = np.minimum(kept[:, None], runs.ends)
+    rows = _rows(runs.thetas[kept], runs.costs[kept] - lowest, times[stopped])
+    row_of_step = np.interp(np.arange(len(runs.costs)), kept, np.arange(len(kept)))
+    return Late({name: rows.transpose(1, 0, 2), f"{name} rows": row_of_step})
+
+
+def _rows(thetas: Floats, gaps: Floats, times: Floats) -> Floats:
+    # A model with other than two parameters only ever shows its gap.
+    first, last = thetas[..., 0], thetas[..., -1]
+    return np.stack([first, last, np.maximum(gaps, 0), times[: len(gaps)]], axis=-1)
+
+
+def _kept_steps(steps: int) -> Indices:
+    """The first steps, then a few. An odd stride keeps both sides of a zigzag."""
+    stride = max(1, (steps - 40) // 80) | 1
+    return np.union1d(np.arange(min(steps, 40)), [*range(40, steps, stride), steps])
+
+
+def _times(trace: Trace, steps: int, by_examples: bool) -> Floats:
+    updates = np.arange((steps if trace.method.has_alpha or not by_examples else trace.steps) + 1.0)
+    return trace.examples_after(updates) if by_examples else updates
