@@ -1,0 +1,1 @@
+"""Everything Streamlit: the shell, the experiment and its controls."""

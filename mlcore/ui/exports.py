@@ -1,0 +1,91 @@
+"""What can be taken away from a run: a page that plays it, its steps, a script that repeats it."""
+
+import csv
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from mlcore.data.builtin import SOURCES
+from mlcore.landscapes import LANDSCAPES
+from mlcore.plots.picture import Picture
+from mlcore.run import Trace
+from mlcore.text import Translator
+from mlcore.ui.lab import Lab
+
+
+@dataclass(frozen=True)
+class Run:
+    """What a page hands over for export."""
+
+    picture: Picture
+    traces: Sequence[Trace]
+    code: Sequence[str]  # lines of Python that define `cost`
+    private: bool = False  # it holds a visitor's own data
+
+
+def run_of(lab: Lab, picture: Picture) -> Run:
+    return Run(picture, lab.traces, _cost_code(lab), lab.private)
+
+
+def step_rows(trace: Trace) -> list[list[float]]:
+    """Per step: its number, the examples read, each θⱼ, then J."""
+    read = trace.examples_after(np.arange(trace.steps + 1.0))
+    table = zip(read.tolist(), trace.thetas.tolist(), trace.costs.tolist(), strict=True)
+    return [[k, int(count), *theta, cost] for k, (count, theta, cost) in enumerate(table)]
+
+
+def steps_csv(t: Translator, traces: Sequence[Trace]) -> str:
+    """As that language's spreadsheets expect it. No user's text is in it, so no formula can be."""
+    separator, decimal = (";", ",") if t.lang == "fr" else (",", ".")
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator)
+    thetas = [f"theta{j}" for j in range(traces[0].cost.size)]
+    writer.writerow(["method", "step", "examples", *thetas, "cost"])
+    for trace in traces:
+        for row in step_rows(trace):
+            writer.writerow([trace.method.name, *(repr(n).replace(".", decimal) for n in row)])
+    return text.getvalue()
+
+
+def script(t: Translator, run: Run) -> str:
+    lines = [f"# {t('share.script_header')}"]
+    if run.private:
+        lines.append(f"# {t('share.script_private')}")
+    lines += ["import mlcore", *run.code, "", "traces = ["]
+    for trace in run.traces:
+        names = ["decay"] * bool(trace.settings.decay) + list(trace.method.settings)
+        options = {"start": trace.thetas[0].tolist(), "steps": max(trace.steps, 1)}
+        options |= {"alpha": trace.alpha} if trace.method.has_alpha else {}
+        options |= {name: getattr(trace.settings, name) for name in names}
+        lines.append(f"    mlcore.minimize(cost, {trace.method.name!r}, {arguments(**options)}),")
+    report = "    print(trace.method.name, trace.status, trace.steps, trace.thetas[-1])"
+    return "\n".join([*lines, "]", "for trace in traces:", report, ""])
+
+
+def arguments(**values: object) -> str:
+    """Keyword arguments as source. `repr` keeps a user's text inside its quotes."""
+    return ", ".join(f"{name}={value!r}" for name, value in values.items())
+
+
+def _cost_code(lab: Lab) -> list[str]:
+    e = lab.experiment
+    if e.data in LANDSCAPES:
+        made = f"cost = LANDSCAPES[{e.data!r}]({e.condition!r})"
+        return ["from mlcore.landscapes import LANDSCAPES", "", made]
+    if lab.own and lab.private:
+        lines = list(lab.own.code)
+    else:
+        used = (field.name for field in fields(e.recipe) if field.name in SOURCES[e.data].settings)
+        recipe = arguments(**{name: getattr(e, name) for name in used})
+        lines = ["from mlcore.data.builtin import SOURCES, Recipe", ""]
+        lines.append(f"x, y = SOURCES[{e.data!r}].make(Recipe({recipe}))")
+    if e.standardise:
+        lines.append("x = (x - x.mean()) / (x.std() or 1)")
+    if lab.moved_row is not None:
+        row, cost = lab.moved_row, lab.problem.data
+        lines.append("x, y = x.copy(), y.copy()")
+        lines.append(f"x[{row}], y[{row}] = {float(cost.X[row, 1])!r}, {float(cost.y[row])!r}")
+    options = arguments(loss=e.loss, l2=e.l2, mean=e.mean, delta=e.delta)
+    return [*lines, f"cost = mlcore.Cost(x, y, {options})"]

@@ -1,0 +1,67 @@
+"""The kinds of value a setting can have. Each reads a link's text, or raises ValueError."""
+
+import math
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+
+@dataclass(frozen=True)
+class Flag:
+    def read(self, text: str) -> bool:
+        return {"1": True, "true": True, "0": False, "false": False}[text.lower()]
+
+
+@dataclass(frozen=True)
+class Choice:
+    options: Callable[[], Collection[str]]  # called each time, since registries can grow
+    label: str = ""  # the catalogue key of an option, with {} for its name
+
+    def read(self, text: str) -> str:
+        if text not in self.options():
+            raise ValueError(text)
+        return text
+
+
+@dataclass(frozen=True)
+class Choices(Choice):
+    def read(self, text: str) -> Any:
+        names = dict.fromkeys(re.split(r"[\s,+]+", text.strip()))
+        return tuple(Choice.read(self, name) for name in names)
+
+
+@dataclass(frozen=True)
+class Number:
+    low: float
+    high: float
+    stops: tuple[float, ...] = ()  # what its slider offers; a link may fall between them
+    whole: bool = False
+
+    def read(self, text: str) -> float:
+        value = float(text.replace(",", ".").replace("−", "-"))
+        if not self.low <= value <= self.high or (self.whole and value != math.floor(value)):
+            raise ValueError(text)
+        return int(value) if self.whole else value + 0.0
+
+
+Kind: TypeAlias = Flag | Choice | Number
+
+
+def among(*options: str, label: str = "") -> Choice:
+    return Choice(lambda: options, label)
+
+
+def stops(*values: float, whole: bool = False) -> Number:
+    return Number(values[0], values[-1], values, whole)
+
+
+def written(value: object) -> str:
+    """A value as a link spells it, to the last digit."""
+    if isinstance(value, bool):
+        return str(int(value))
+    if isinstance(value, tuple):
+        return " ".join(value)
+    if isinstance(value, float):
+        return repr(float(value)).removesuffix(".0").replace("e+", "e")
+    return str(value)

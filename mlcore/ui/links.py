@@ -1,0 +1,39 @@
+"""An experiment as the query of a link, and back."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from mlcore.losses import Labels
+from mlcore.ui.experiment import DEFAULT, KINDS, OWN, Experiment, Outcome, changed
+from mlcore.ui.kinds import written
+from mlcore.ui.scenes import SCENES
+
+FORMAT = "1"
+_ALWAYS = ("lang", "data", "loss")
+# Added by Streamlit, or by the sites that links are shared on.
+_FOREIGN = ("embed", "utm_", "fbclid", "gclid")
+
+
+def to_query(experiment: Experiment) -> dict[str, str]:
+    query = {"v": FORMAT}
+    for name in KINDS:
+        value = getattr(experiment, name)
+        if name in _ALWAYS or value != getattr(DEFAULT, name):
+            query[name] = written(value)
+    query |= {f"alpha.{method}": written(alpha) for method, alpha in experiment.alphas}
+    if experiment.data == OWN:  # a moved point still tells of the row it came from
+        return {key: text for key, text in query.items() if not key.startswith("point")}
+    return query
+
+
+def from_query(query: Mapping[str, str], lang: str, own: Labels | None = None) -> Outcome:
+    """`lang` is the language to use if the link names none."""
+    asked = {key: text for key, text in query.items() if not key.startswith(_FOREIGN)}
+    if asked.get("v") == FORMAT:
+        del asked["v"]
+    elif scene := SCENES.get(asked.get("scene", "")):
+        # A short link names a scene and no more; one that the app wrote spells everything out.
+        asked = {**scene.setup, **(scene.then if asked.get("reveal") == "1" else {}), **asked}
+    outcome = changed(replace(DEFAULT, lang=lang), asked, own)
+    # A link that names only a loss gets suitable data without being told so.
+    return outcome if "data" in asked else replace(outcome, followed=None)

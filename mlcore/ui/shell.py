@@ -1,0 +1,118 @@
+"""What surrounds every page: navigation, language, the address bar, the scene, and errors."""
+
+import logging
+import traceback
+from collections.abc import Callable
+from contextvars import ContextVar
+from pathlib import Path
+
+import streamlit as st
+from threadpoolctl import threadpool_limits
+
+from mlcore.errors import DataError
+from mlcore.landscapes import LANDSCAPES
+from mlcore.plots.markup import tag
+from mlcore.text import LANGUAGES
+from mlcore.ui import controls, lesson, links, sharing, stage, state
+from mlcore.ui.exports import Run
+from mlcore.ui.lab import Lab
+from mlcore.ui.routes import PAGES, script
+from mlcore.ui.scenes import SCENES
+from mlcore.ui.words import notice
+
+_STYLE, _PRESENTING_STYLE = (
+    (Path(__file__).parent / name).read_text(encoding="utf-8")
+    for name in ("shell.css", "presenting.css")
+)
+_ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32" fill="none" stroke-width="3">'
+    '<path d="M3 4q13 44 26 0" stroke="#1f5f8b"/><circle cx="11" cy="14" r="4.5" fill="#e06c1a"/>'
+    "</svg>"
+)
+_PAGES_WITH_NO_PROBLEM = ("data", "exercises")
+_PAGES_NEEDING_EXAMPLES = ("losses", "likelihood")
+_running = ContextVar("running", default=False)
+
+# Visitors already run side by side; more threads per product would only fight over the cores.
+threadpool_limits(1)
+
+
+def run() -> None:
+    state.read_address()
+    t, e = state.lab().t, state.visit().experiment
+    st.set_page_config(page_icon=_ICON, layout="wide")
+    pages = [
+        st.Page(script(name), title=t(f"page.{name}.name"), url_path=name, default=name == "home")
+        for name in PAGES
+    ]
+    chosen = st.navigation(pages, position="hidden" if e.present else "top")
+    state.arrive_at(chosen.url_path or "home")
+    e = state.visit().experiment
+    if e.scene and SCENES[e.scene].page != state.visit().page:
+        st.switch_page(script(SCENES[e.scene].page), query_params=links.to_query(e))
+    st.html(f"<style>{_STYLE}{_PRESENTING_STYLE if e.present else ''}</style>")
+    token = _running.set(True)
+    try:
+        chosen.run()
+        state.write_address()
+    except DataError as error:
+        notice(error.message(t), "error")
+    except Exception as error:
+        # The message could quote a visitor's data, so only the type and the place are logged.
+        place = "".join(traceback.format_tb(error.__traceback__))
+        logging.getLogger(__name__).error("%s\n%s", type(error).__name__, place)
+        st.html(tag("p", t("shell.crash"), class_="dl-notice dl-error dl-crash", role="alert"))
+    finally:
+        _running.reset(token)
+
+
+def page(show: Callable[[Lab], Run | None]) -> None:
+    """Frame a page. `show` draws it, and returns its run if it has one to export."""
+    if not _running.get():
+        run()  # on a cold server, a deep link runs its page without app.py
+        return
+    visit = state.visit()
+    left_surface = visit.page in _PAGES_NEEDING_EXAMPLES and visit.experiment.data in LANDSCAPES
+    if left_surface:
+        state.change({"data": "line"})
+    lab = state.lab()
+    t, has_problem = lab.t, lab.page not in _PAGES_WITH_NO_PROBLEM
+    with st.container(horizontal=True, vertical_alignment="center", key="heading"):
+        st.html(tag("h1", lesson.title(lab) or t(f"page.{lab.page}.title")), width="stretch")
+        label = t("lesson.leave" if lab.experiment.present else "lesson.present")
+        st.button(label, "present", on_click=lesson.toggle_presenting)
+        share = st.popover(t("share.share"), key="share", on_change="rerun")
+        controls.control(lab, "lang", LANGUAGES, show=str.upper, inline=True)
+    missing = has_problem and lab.private and not lab.own
+    # Always there, so that a notice does not shift the player and make it start afresh.
+    with st.container(key="notices"):
+        lesson.banner(lab)
+        if left_surface:
+            notice(t("shell.left_surface"))
+        _report_last_change(lab, check_theta=has_problem and not missing)
+    exported = _ask_for_the_file(lab) if missing else show(lab)
+    if share.open:
+        with share.container(width=440):
+            sharing.menu(lab, exported)
+    if lab.experiment.present:
+        stage.listen_to_clicker(lesson.click)
+
+
+def _report_last_change(lab: Lab, check_theta: bool) -> None:
+    t, e, last = lab.t, lab.experiment, state.visit().last
+    refused = list(last.refused if last else ())
+    if check_theta and lab.theta_refused:
+        refused += ["theta0", "theta1"]
+    if refused:
+        notice(t("shell.refused", keys=[key[:24] for key in refused[:6]]), "warning")
+    if last and last.followed:
+        names = dict(data=t(f"data.{e.data}.name"), loss=t(f"loss.{e.loss}.name"))
+        notice(t(f"shell.{last.followed}_followed", **names))
+
+
+def _ask_for_the_file(lab: Lab) -> Run | None:
+    notice(lab.t("shell.needs_file"))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.page_link(script("data"), label=lab.t("shell.load_file"))
+        st.button(lab.t("shell.use_builtin"), on_click=state.change, args=({"data": None},))
+    return None

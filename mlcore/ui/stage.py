@@ -1,0 +1,61 @@
+"""Mounting the player on a page, and hearing its gestures."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+from streamlit.components.v1 import declare_component
+
+from mlcore.plots.picture import Picture
+from mlcore.plots.standalone import PLAYER_FOLDER, PLOTLY_FOLDER
+from mlcore.ui import state
+
+_PRESENTING_SCALE = 1.35
+
+# URLs are relative, because the app may be served under a prefix.
+_LOADER = """
+const at = (path) => new URL(`component/{module}.${{path}}`, document.baseURI).href;
+const add = (tag, fields) => new Promise((onload, onerror) =>
+  document.head.append(Object.assign(document.createElement(tag), fields, {{ onload, onerror }})));
+window.descentLab ??= Promise.all([
+  import(at("player/streamlit.js")),
+  add("script", {{ src: at("plotly/plotly.min.js") }}),
+  add("link", {{ rel: "stylesheet", href: at("player/player.css") }}),
+]);
+export default async (component) => (await window.descentLab)[0].{entry}(component);
+"""
+
+
+def play(picture: Picture) -> None:
+    visit = state.visit()
+    body = picture.to_json(_PRESENTING_SCALE if visit.experiment.present else 1)
+    message = f'{{"answered":{visit.answered or 0},"picture":{body}}}'
+    _component("showPicture")(data=message.encode(), key="player", on_request_change=_hear)
+    if picture.late and not visit.dragging:
+        _component("receiveLate")(data=picture.late().json.encode(), key="late")
+
+
+def listen_to_clicker(on_click: Callable[[int], None]) -> None:
+    """`on_click` gets 1 for forward and −1 for back."""
+
+    def hear() -> None:
+        if click := st.session_state["clicker"].click:
+            on_click(int(click["way"]))
+
+    _component("listenToClicker")(key="clicker", on_click_change=hear)
+
+
+def _hear() -> None:
+    request = st.session_state["player"].request
+    if request:
+        state.visit().answered = int(request["id"])
+        state.change(request["changes"], final=bool(request["final"]))
+
+
+@st.cache_resource(show_spinner=False)
+def _component(entry: str) -> Any:
+    # Declaring a folder as a component is how Streamlit serves its files without a copy.
+    declare_component("player", path=PLAYER_FOLDER)
+    declare_component("plotly", path=PLOTLY_FOLDER)
+    loader = _LOADER.format(module=__name__, entry=entry)
+    return st.components.v2.component(entry, js=loader, isolate_styles=False)

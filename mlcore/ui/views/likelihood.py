@@ -1,0 +1,71 @@
+"""The pictures of /likelihood, which always show the unpenalised sum."""
+
+import numpy as np
+
+from mlcore.fitting import Fit, fit
+from mlcore.likelihood import Likelihood, likeliest_scale
+from mlcore.losses import Labels
+from mlcore.noise import Noise
+from mlcore.plots.likelihoods import Inference, against_cost, along_one, over_two
+from mlcore.plots.picture import Picture
+from mlcore.plots.spaces import DataSpace, ParameterSpace
+from mlcore.plots.walks import timeline
+from mlcore.problem import Problem
+from mlcore.ui.lab import Lab
+
+_MOST_DRAWN = 300
+_SCALE_FACTORS = (0.25, 0.5, 0.7, 1.5, 2, 4)
+
+
+def plain_sum(lab: Lab) -> Lab:
+    e = lab.experiment
+    if not (e.l2 or e.mean):
+        return lab
+    return lab.but(l2=0.0, mean=False, alphas=())
+
+
+def walking_method(lab: Lab) -> str:
+    method = lab.experiment.selected
+    return "gd" if lab.obstacle(method) else method
+
+
+def scale(lab: Lab, noise: Noise) -> float:
+    return lab.experiment.sigma or likeliest_scale(lab.problem.data, noise)
+
+
+def scale_choices(lab: Lab, noise: Noise) -> list[float]:
+    best = likeliest_scale(lab.problem.data, noise)
+    return [best, *(float(f"{best * factor:.2g}") for factor in _SCALE_FACTORS)]
+
+
+def model_view(lab: Lab, noise: Noise) -> Picture:
+    t, problem, theta = lab.t, lab.problem, lab.theta
+    # Close up, since L is only visible near its peak. Two classes leave θ far less certain.
+    share = 1.0 if problem.data.loss.labels is Labels.BINARY else 0.3
+    view = lab.remember(
+        _inference,
+        noise,
+        scale(lab, noise),
+        lab.remember(DataSpace, problem, lab.names, _MOST_DRAWN, 0.15),
+        lab.remember(ParameterSpace, problem, problem.window_holding(theta, share)),
+        lab.remember(_fit, problem),
+    )
+    if lab.view == "contours":
+        return over_two(t, view, theta)
+    if lab.view == "versus":
+        (walk,), clock = timeline(
+            t, [lab.trace(walking_method(lab))], lab.experiment.steps, opens_at=0
+        )
+        return against_cost(t, view, walk, clock, theta)
+    return along_one(t, view, theta, int(lab.experiment.along == "theta1"))
+
+
+def _inference(
+    noise: Noise, scale: float, data: DataSpace, space: ParameterSpace, fit: Fit
+) -> Inference:
+    return Inference(Likelihood(data.problem.data, noise, scale), fit, data, space)
+
+
+def _fit(problem: Problem) -> Fit:
+    cost = problem.data
+    return fit(np.ascontiguousarray(cost.X[:, 1]), cost.y, cost.loss.name, delta=cost.delta)

@@ -1,0 +1,59 @@
+"""/exercises: six small problems, drawn from the link's seed. Nothing is stored."""
+
+import secrets
+
+import streamlit as st
+
+from mlcore.exercises import KINDS, draw
+from mlcore.ui import controls, shell, state, words
+from mlcore.ui.lab import Lab
+
+
+def show(lab: Lab) -> None:
+    with controls.toolbar():
+        controls.control(lab, "seed", label=lab.t("exercise.seed"))
+        st.button(lab.t("exercise.another"), key="another", on_click=draw_another_sheet)
+        words.aside(lab.t("exercise.how"))
+    with st.container(horizontal=True, key="sheet"):
+        for number, kind in enumerate(KINDS, start=1):
+            with st.container(border=True, gap="xsmall", key=f"exercise-{kind}"):
+                show_exercise(lab, number, kind)
+
+
+def draw_another_sheet() -> None:
+    state.change({"seed": str(secrets.randbelow(1_000_000))})
+
+
+def show_exercise(lab: Lab, number: int, kind: str) -> None:
+    t, seed = lab.t, lab.experiment.seed
+    exercise = lab.remember(draw, kind, seed)
+    numbers = {**exercise.numbers, "answer": exercise.answer}
+    # LaTeX would put a space after a bare decimal comma.
+    typeset = {
+        name: t.number(value).replace(",", "{,}").replace("−", "-")
+        for name, value in numbers.items()
+    }
+    factors = {
+        f"{name}_": f"({text})" if text[0] == "-" else text for name, text in typeset.items()
+    }
+    st.markdown(
+        f"**{number}. {t(f'exercise.{kind}.name')}** {t(f'exercise.{kind}.task', **typeset)}"
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        answer = st.text_input(
+            t("exercise.answer", number=number),
+            key=f"answer-{kind}-{seed}",
+            placeholder=t("exercise.placeholder"),
+            label_visibility="collapsed",
+        )
+        solved = st.toggle(t("exercise.solution"), key=f"solution-{kind}-{seed}")
+    if answer.strip():
+        verdict = exercise.judge(answer)
+        words.notice(
+            t(f"exercise.verdict.{verdict}"), "success" if verdict == "right" else "warning"
+        )
+    if solved:
+        st.markdown(t(f"exercise.{kind}.solution", **typeset, **factors))
+
+
+shell.page(show)

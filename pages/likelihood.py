@@ -1,0 +1,84 @@
+"""/likelihood: maximising the likelihood is minimising the cost."""
+
+from typing import Any
+
+import streamlit as st
+
+from mlcore.likelihood import Coin
+from mlcore.losses import LOSSES, Labels
+from mlcore.noise import Noise
+from mlcore.plots.coin import coin_picture
+from mlcore.plots.likelihoods import no_law
+from mlcore.ui import controls, exports, shell, stage, state, words
+from mlcore.ui.exports import Run
+from mlcore.ui.lab import Lab
+from mlcore.ui.views import likelihood as views
+
+
+def show(asked: Lab) -> Run | None:
+    lab = views.plain_sum(asked)
+    t, e = lab.t, lab.experiment
+    loss = LOSSES[e.loss]
+    with controls.toolbar():
+        controls.view_control(lab)
+        if lab.view == "coin":
+            controls.coin_controls(lab)
+        else:
+            controls.data_control(lab)
+            controls.control(
+                lab, "loss", label=t("likelihood.noise"), show=lambda name: law(lab, name)
+            )
+            if loss.noise:
+                show_model_controls(lab, loss.noise)
+
+    if lab.view == "coin":
+        stage.play(coin_picture(t, Coin(e.heads, e.throws), e.phi, with_area=not lab.predicting))
+        words.theory(lab, "coin", "likelihood")
+        return None
+    if not loss.noise:
+        if loss.labels is Labels.BINARY:
+            stage.play(no_law(t, loss))
+        else:
+            words.notice(t("likelihood.no_noise", loss=t(f"loss.{loss.name}.name")))
+        usual = next(
+            name for name, each in LOSSES.items() if each.noise and each.labels is loss.labels
+        )
+        label = t("cure.loss", loss=t(f"loss.{usual}.name"))
+        st.button(label, on_click=state.change, args=({"loss": usual},))
+        return None
+
+    picture = views.model_view(lab, loss.noise)
+    stage.play(picture)
+    words.aside(t("likelihood.plain_sum" if lab is asked else "likelihood.set_aside"))
+    derivation = [loss.noise.name] if t.has(f"theory.{loss.noise.name}") else []
+    words.theory(lab, *derivation, "likelihood")
+    if lab.view != "versus":
+        return None
+    return exports.run_of(lab.but(methods=(views.walking_method(lab),)), picture)
+
+
+def law(lab: Lab, name: str) -> str:
+    t, noise = lab.t, LOSSES[name].noise
+    model = t(f"noise.{noise.name}") if noise else t("likelihood.none")
+    return t("likelihood.pairing", noise=model, loss=t(f"loss.{name}.name"))
+
+
+def show_model_controls(lab: Lab, noise: Noise) -> None:
+    settings = controls.data_settings(lab)
+    if "m" in settings:
+        controls.control(lab, "m")
+    extra = {"data": ["along"], "versus": ["focus", "steps"]}.get(lab.view or "", [])
+    overrides: dict[str, Any] = {
+        "focus": dict(options=lab.experiment.methods, value=lab.experiment.selected)
+    }
+    if noise.scale_symbol:
+        extra.insert(0, "sigma")
+        overrides["sigma"] = dict(
+            options=views.scale_choices(lab, noise),
+            value=views.scale(lab, noise),
+            label=lab.t("setting.sigma", symbol=noise.scale_symbol),
+        )
+    controls.more(lab, *extra, *(name for name in settings if name != "m"), **overrides)
+
+
+shell.page(show)
