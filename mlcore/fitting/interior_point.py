@@ -55,9 +55,10 @@ def interior_point(problem: Problem, shape: Clipped, beta: Floats) -> Point:
     slopes = shape.low + room[1]
     rounding = resolution * width.mean()
     imbalance = 1.0  # the share that remains of the starting gradient
+    gap = np.inf
     for _ in range(_MAX_STEPS):
         problem.on_step()
-        gap = float(np.vdot(room, pressure))
+        gap, last_gap = float(np.vdot(room, pressure)), gap
         value = np.maximum(shape.low * residuals, shape.high * residuals).sum()
         value += beta @ problem.penalty @ beta / 2
         if value <= rounding or (gap <= _GAP * value + rounding and imbalance < 1e-9):
@@ -81,6 +82,8 @@ def interior_point(problem: Problem, shape: Clipped, beta: Floats) -> Point:
             if predicting:
                 cross = room_change * pressure_change
                 left = 1 - length + length**2 * cross.sum() / gap
+                if gap > last_gap:  # the corrector can cycle, so trust it less
+                    cross *= length**2
                 aim = (left**3 * gap / room.size - cross) / room
         if not np.isfinite(step).all():
             break

@@ -76,6 +76,12 @@ def test_huber(examples, shape, delta):
     assert_allclose(cost.gradient(cost.optimum.theta), 0, atol=1e-11)
 
 
+def test_hinge_where_the_plain_corrector_cycles():
+    X = np.array([[-2, 0, 0], [0, -1, 1], [4, -1, 0], [4, 1, 1], [-4, 1, 1]]) * [1, 512, 1024]
+    cost = Cost(X + np.array([0, 2**29, 8192]), [1, 1, 1, -1, -1], "hinge", l2=0.01)
+    assert cost.optimum.status == "converged"
+
+
 def test_huber_when_the_penalty_pulls_every_row_off_a_perfect_fit():
     X = np.random.RandomState(0).standard_t(1, (4000, 6))
     cost = Cost(X, 1e5 * X.sum(axis=1), "huber", l2=1)
