@@ -16,7 +16,8 @@ from mlcore.losses import Loss
 
 _MAX_STEPS = 500
 _GAP = 1e-13
-_TO_BOUNDARY = 0.9995
+# How much of the way to a bound one step may go.
+_BOLD, _CAUTIOUS = 0.9995, 0.8
 _SIGNS = np.array([[1.0], [-1.0]])
 _PROBES = np.array([[sign * 10.0**power] for sign in (-1, 1) for power in (-9, -3, 0, 0.5, 3, 9)])
 
@@ -51,11 +52,13 @@ def interior_point(problem: Problem, shape: Clipped, beta: Floats) -> Point:
     # Row 0 is about each slope's upper bound and row 1 about its lower bound:
     # the room left before the bound, and the part of the residual that presses on it.
     room = np.array([width, width]) / 2
-    pressure = np.maximum(_SIGNS * residuals, 0) + np.abs(residuals).mean() + resolution
+    # The gap must start as large as the cost, penalty included, or every step is blocked.
+    floor = np.abs(residuals).mean() + beta @ problem.penalty @ beta / width.sum() + resolution
+    pressure = np.maximum(_SIGNS * residuals, 0) + floor
     slopes = shape.low + room[1]
     rounding = resolution * width.mean()
     imbalance = 1.0  # the share that remains of the starting gradient
-    gap = np.inf
+    gap, boldness = np.inf, _BOLD
     for _ in range(_MAX_STEPS):
         problem.on_step()
         gap, last_gap = float(np.vdot(room, pressure)), gap
@@ -63,6 +66,8 @@ def interior_point(problem: Problem, shape: Clipped, beta: Floats) -> Point:
         value += beta @ problem.penalty @ beta / 2
         if value <= rounding or (gap <= _GAP * value + rounding and imbalance < 1e-9):
             return Point(beta, X @ beta, converged=True)
+        if gap > last_gap and imbalance < 1e-9:  # bold steps can cycle
+            boldness = _CAUTIOUS
         stiffness = pressure / room
         weights = 1 / (shape.softness + stiffness[0] + stiffness[1])
         hessian = problem.hessian(weights)
@@ -78,12 +83,10 @@ def interior_point(problem: Problem, shape: Clipped, beta: Floats) -> Point:
             room_change = -_SIGNS * turn
             pressure_change = aim - pressure - stiffness * room_change
             fastest = -min((room_change / room).min(), (pressure_change / pressure).min())
-            length = _TO_BOUNDARY / max(fastest, _TO_BOUNDARY)
+            length = boldness / max(fastest, boldness)
             if predicting:
                 cross = room_change * pressure_change
                 left = 1 - length + length**2 * cross.sum() / gap
-                if gap > last_gap:  # the corrector can cycle, so trust it less
-                    cross *= length**2
                 aim = (left**3 * gap / room.size - cross) / room
         if not np.isfinite(step).all():
             break

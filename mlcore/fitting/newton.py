@@ -58,7 +58,7 @@ def newton(
     # No headway. That is still the optimum if what is left to gain is lost in rounding.
     noise = _FLAT * pull + rounding * curvatures.max()
     flat = bool((np.abs(gradient) <= noise * lengths).all())
-    negligible = abs(descent) <= EPSILON * abs(problem.value(beta, scores))
+    negligible = abs(descent) <= 10 * _FLAT * abs(problem.value(beta, scores))
     return Point(beta, scores, flat or negligible, hessian)
 
 

@@ -76,7 +76,7 @@ def test_huber(examples, shape, delta):
     assert_allclose(cost.gradient(cost.optimum.theta), 0, atol=1e-11)
 
 
-def test_hinge_where_the_plain_corrector_cycles():
+def test_hinge_where_bold_steps_cycle():
     X = np.array([[-2, 0, 0], [0, -1, 1], [4, -1, 0], [4, 1, 1], [-4, 1, 1]]) * [1, 512, 1024]
     cost = Cost(X + np.array([0, 2**29, 8192]), [1, 1, 1, -1, -1], "hinge", l2=0.01)
     assert cost.optimum.status == "converged"
