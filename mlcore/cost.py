@@ -60,7 +60,7 @@ class Cost:
         self.intercept, self.l2, self.mean, self.delta = intercept, l2, mean, delta
         self.penalty = penalty_weights(self.size, intercept, l2)
         self._divisor = self.m if mean else 1
-        self._summed: tuple[Floats, Floats, Floats | None] = (self.X, self.y, None)
+        self.summed: tuple[Floats, Floats, Floats | None] = (self.X, self.y, None)
 
     def value(self, theta: ArrayLike) -> Floats:
         point = self._checked(theta)
@@ -102,18 +102,18 @@ class Cost:
     def summing(self, X: Floats, y: Floats, weights: Floats | None) -> Self:
         """This cost with its sums taken over a few weighted rows that stand for the data."""
         other = copy.copy(self)
-        other._summed = (X, y, weights)
+        other.summed = (X, y, weights)
         return other
 
     @property
     def rows_summed(self) -> int:
-        return len(self._summed[1])
+        return len(self.summed[1])
 
     def _blocks(
         self, pointwise: Pointwise, theta: Floats, width: int = 1
     ) -> Iterator[tuple[Floats, Floats]]:
         """Each block of rows, with `pointwise` of its scores."""
-        X, y, weights = self._summed
+        X, y, weights = self.summed
         length = max(1, _BLOCK // (width * max(1, theta.size // self.size)))
         for first in range(0, len(y), length):
             block = slice(first, first + length)

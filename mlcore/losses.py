@@ -56,7 +56,7 @@ def find_loss(name: str, delta: float = 1.0) -> Loss:
 
 def softplus(t: Floats) -> Floats:
     """log(1 + eᵗ), with no overflow and no digit lost."""
-    return np.add(np.maximum(t, 0), np.log1p(np.exp(-np.abs(t))))
+    return np.asarray(np.maximum(t, 0) + np.log1p(np.exp(-np.abs(t))))
 
 
 @np.errstate(over="ignore")  # 1 / ∞ is the right answer, 0
@@ -68,7 +68,7 @@ def _logistic_slope(z: Floats, y: Floats) -> Floats:
 def _logistic_curvature(z: Floats, y: Floats) -> Floats:
     # σ(z)σ(−z); φ(1 − φ) would round to 0 from z = 37 on.
     odds = np.exp(-np.abs(z))
-    return np.divide(odds, (1 + odds) ** 2)
+    return np.asarray(odds / (1 + odds) ** 2)
 
 
 def _huber(delta: float) -> Loss:

@@ -25,6 +25,11 @@ class Noise:
     likeliest_scale: Callable[[float, int], float] = lambda cost, m: 1.0
 
 
+def _sum_of_log_factorials(y: Floats) -> float:
+    values, counts = np.unique(y, return_counts=True)  # counts repeat, and gammaln is slow
+    return float(gammaln(values + 1) @ counts)
+
+
 GAUSSIAN = Noise(
     "gaussian",
     log_density=lambda z, y, sigma: (
@@ -53,5 +58,5 @@ POISSON = Noise(
     "poisson",
     log_density=lambda z, y, _: y * z - np.exp(z) - gammaln(y + 1),
     relation=r"J + \Sigma_i \log y^{(i)}!",
-    constant=lambda y, _: float(gammaln(y + 1).sum()),
+    constant=lambda y, _: _sum_of_log_factorials(y),
 )

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mlcore.arrays import Floats, Indices
+from mlcore.arrays import Floats
 from mlcore.cost import Cost
 from mlcore.landscapes import Landscape, Window
 from mlcore.losses import Labels
@@ -64,12 +64,6 @@ class Problem:
         """A round point, `offset` half-windows from the centre."""
         half = np.ptp(self.window, axis=1) / 2
         return snapped(self.centre + half * offset, half / 10)
-
-    def shown_rows(self, most: int = FULL_ROWS) -> Indices:
-        """The rows to draw: all of them, or a fixed sample of `most`."""
-        if self.data.m <= most:
-            return np.arange(self.data.m)
-        return np.sort(np.random.default_rng(0).choice(self.data.m, most, replace=False))
 
     def window_holding(self, point: Floats, share: float = 1.0) -> Window:
         """A `share` of the usual window, stretched only if `point` lies well outside it."""

@@ -68,7 +68,7 @@ def _loss_curvatures(cost: Cost, thetas: Floats) -> Floats | float:
         return loss.max_curvature
     if loss.curvature:
         return loss.curvature(thetas @ cost.X.T, cost.y)
-    # A kinked loss has no curvature: this stand-in crosses the start's loss in about ten steps.
+    # A kinked loss has no curvature: this stand-in crosses the start's loss in a few steps.
     z = cost.X @ thetas[0]
     total = float(loss.value(z, cost.y).sum())
-    return 10 * float((loss.slope(z, cost.y) ** 2).sum()) / total if total else 1.0
+    return 5 * float((loss.slope(z, cost.y) ** 2).sum()) / total if total else 1.0

@@ -66,6 +66,12 @@ def solid_figure(
     return {"data": [trace], "layout": _layout(subject, scene=scene, margin=margin)}
 
 
+def scatter(x: Floats, y: Floats) -> dict[str, Any]:
+    columns = {name: {**packed(v), "shape": str(len(v))} for name, v in dict(x=x, y=y).items()}
+    marker = {"color": palette.DOTS, "size": 3.5 if len(x) > 300 else 6.5, "opacity": 0.7}
+    return {"type": "scatter", "mode": "markers", **columns, "marker": marker}
+
+
 def contour(xs: Floats, ys: Floats, heights: Floats, levels: int = 16) -> dict[str, Any]:
     """Evenly spaced levels of `heights` between 0, the darkest, and 1."""
     return {

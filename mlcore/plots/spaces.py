@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from mlcore.arrays import Floats, Indices
+from mlcore.comparison import sampled_rows
 from mlcore.landscapes import Window
 from mlcore.losses import Labels
 from mlcore.noise import BERNOULLI
-from mlcore.plots import figures, palette
-from mlcore.plots.live import Coordinates, Live, live, packed
+from mlcore.plots import figures
+from mlcore.plots.live import Coordinates, Live, live
 from mlcore.plots.picture import Figure, Grip, Handle, Mark
 from mlcore.problem import FULL_ROWS, Problem
 from mlcore.surface import surface
@@ -27,7 +28,7 @@ class Names:
 
     x: str = "x"
     y: str = "y"
-    classes: tuple[str, str] | None = None  # the negative one, then the positive one
+    positive: str | None = None  # the class drawn at 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +41,7 @@ class DataSpace:
 
     @cached_property
     def rows(self) -> Indices:
-        return self.problem.shown_rows(self.most_rows)
+        return sampled_rows(self.problem.data.m, self.most_rows)
 
     @cached_property
     def x(self) -> Floats:
@@ -78,17 +79,9 @@ class DataSpace:
         title = self.names.y
         if self.problem.data.loss.labels is Labels.BINARY:
             ticks["tickvals"] = self.drawn(np.array([-1.0, 0, 1])).tolist()
-            title = f"{title} (1 = {self.names.classes[1]})" if self.names.classes else title
-        crowd = len(self.x) > 300
-        dots = {
-            "type": "scatter",
-            "mode": "markers",
-            "x": {**packed(self.x), "shape": str(len(self.x))},
-            "y": {**packed(self.y), "shape": str(len(self.x))},
-            "marker": {"color": palette.DOTS, "size": 3.5 if crowd else 6.5, "opacity": 0.7},
-        }
+            title = f"{title} (1 = {self.names.positive})" if self.names.positive else title
         x, y = figures.axis(self.names.x, self.x_range), figures.axis(title, self.y_range, **ticks)
-        return figures.figure(x, y, [dots])
+        return figures.figure(x, y, [figures.scatter(self.x, self.y)])
 
     def prediction(self, theta: Coordinates, x: Floats) -> Live:
         """h_θ at each x."""

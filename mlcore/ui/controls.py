@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -142,16 +143,19 @@ def _scene_controls(lab: Lab) -> tuple[str, ...] | None:
     return SCENES[e.scene].controls if e.present and e.scene else None
 
 
+def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
+    """Arguments for a widget that shows `value` and reports its new one, holding no state."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+
 def _bound(lab: Lab, name: str, value: Any) -> dict[str, Any]:
     # Widgets remember their options by label, so each language has its own.
-    key = f"{name}-{lab.t.lang}"
-    if st.session_state.get(key) != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": _ask, "args": (name, key)}
+    return bound(f"{name}-{lab.t.lang}", value, partial(_ask, name))
 
 
-def _ask(name: str, key: str) -> None:
-    value = st.session_state[key]
+def _ask(name: str, value: Any) -> None:
     if value != []:  # the last method or loss cannot be removed
         text = written(tuple(value) if isinstance(value, list) else value)
         state.change({name: None if value in (None, "") else text})

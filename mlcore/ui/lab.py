@@ -48,9 +48,9 @@ class OwnData:
     dataset: Dataset
     names: Names
     code: tuple[str, ...]  # lines of Python that read the file again, as x and y
-    memory: Memory = field(default_factory=lambda: new_memory(48))
+    memory: Memory = field(default_factory=lambda: new_memory(24))
     # A problem holds a copy of the rows, so few are kept.
-    problems: Memory = field(default_factory=lambda: new_memory(4))
+    problems: Memory = field(default_factory=lambda: new_memory(2))
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,7 +20,7 @@ def _scene(page: str, setup: str, then: str = "", controls: str = "") -> Scene:
 
 
 SCENES = {
-    "loss-and-cost": _scene("losses", "view=cost&m=10&theta0=1.6&theta1=0.9", "best=1", "best"),
+    "loss-and-cost": _scene("losses", "view=cost&m=10&theta0=1.2&theta1=1.1", "best=1", "best"),
     "correct-costs": _scene(
         "losses",
         "view=curves&against=margin&compare=logistic+hinge&probe=-1",

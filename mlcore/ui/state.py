@@ -1,5 +1,6 @@
 """One visitor's experiment, kept in step with the address bar."""
 
+import time
 from dataclasses import dataclass, field, replace
 
 import streamlit as st
@@ -8,21 +9,24 @@ from mlcore.losses import Labels
 from mlcore.plots.picture import Changes
 from mlcore.text import LANGUAGES
 from mlcore.ui import links
-from mlcore.ui.experiment import Experiment, Outcome, changed
+from mlcore.ui.experiment import OWN, Experiment, Outcome, changed, suits
 from mlcore.ui.kinds import written
 from mlcore.ui.lab import Lab, OwnData
+from mlcore.ui.upload import Upload
 
 
-@dataclass
+@dataclass(eq=False)
 class Visit:
     experiment: Experiment
-    own: OwnData | None = None
+    upload: Upload | None = None
+    own: OwnData | None = None  # the part of the upload that was taken to the other pages
     page: str = "home"
     last: Outcome | None = None  # the latest change, for what it refused or had to follow
     query: dict[str, str] = field(default_factory=dict)  # as last read or written
     acted: bool = False  # a control changed the experiment since the address was last written
     dragging: bool = False
     answered: int | None = None  # the player's latest request
+    seen: float = 0.0  # when the latest rerun began
 
     @property
     def own_labels(self) -> Labels | None:
@@ -48,6 +52,21 @@ def change(changes: Changes, final: bool = True) -> None:
     current.experiment, current.acted, current.dragging = outcome.experiment, True, not final
     if final:  # a notice that vanished during a drag would move the picture under the pointer
         current.last = outcome
+
+
+def adopt(data: OwnData, loss: str) -> None:
+    """Make a visitor's own columns the experiment's data."""
+    current = visit()
+    if current.own and current.own.code == data.code and current.experiment.data == OWN:
+        current.own = data
+        change({"loss": loss})
+    elif current.own or current.experiment.data != OWN:
+        change({"data": None})  # θ and α belonged to other data
+        current.own = data
+        change({"data": OWN, "loss": loss})
+    else:  # a link was waiting for this file, with settings made for it
+        current.own, wanted = data, current.experiment.loss
+        change({"data": OWN, "loss": wanted if suits(wanted, data.dataset.labels) else loss})
 
 
 def open_scene(name: str, reveal: bool = False) -> None:
@@ -76,7 +95,7 @@ def arrive_at(page: str) -> None:
     if page != current.page and not st.query_params:
         current.experiment = replace(current.experiment, scene=None, reveal=False)
         current.last, current.dragging = None, False
-    current.page = page
+    current.page, current.seen = page, time.monotonic()
 
 
 def write_address() -> None:

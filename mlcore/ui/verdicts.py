@@ -9,8 +9,8 @@ from mlcore.plots.picture import Card, Changes
 from mlcore.run import Trace
 from mlcore.text import Translator
 from mlcore.tuning import stability_limit
-from mlcore.ui.experiment import MOST_STEPS
-from mlcore.ui.kinds import written
+from mlcore.ui.experiment import KINDS, MOST_STEPS
+from mlcore.ui.kinds import Number, written
 from mlcore.ui.lab import Lab
 
 Cure = tuple[str, Changes]  # its label, and what it changes
@@ -83,8 +83,7 @@ def _cure(lab: Lab, trace: Trace) -> Cure | None:
             return t("cure.penalty"), {"l2": "1"}
         case Cause.OVERSHOOT | Cause.SADDLE | Cause.MAXIMUM if name == "newton":
             return _swap(lab, name, "damped_newton")
-        case Cause.FLAT if LOSSES[e.loss].with_delta and e.delta < 1000:
-            delta = min(e.delta * 5, 1000.0)
+        case Cause.FLAT | Cause.OVERSHOOT if delta := _delta_covering_residuals(lab):
             return t("cure.delta", delta=delta), {"delta": written(delta)}
         case Cause.FLAT | Cause.SADDLE | Cause.MAXIMUM if (lab.theta != lab.problem.start).any():
             return t("cure.start"), {"theta0": None, "theta1": None}
@@ -112,3 +111,13 @@ def _swap(lab: Lab, old: str, new: str) -> Cure:
     if lab.page == "newton":  # there the method is not chosen from a list
         return label, {"damped": "1"}
     return label, {"methods": written(methods), "focus": new}
+
+
+def _delta_covering_residuals(lab: Lab) -> float | None:
+    """A δ that gives every example some curvature at the start, if the loss has a δ to raise."""
+    if not (lab.problem.has_data and lab.problem.data.loss.with_delta):
+        return None
+    cost, kind = lab.problem.data, KINDS["delta"]
+    farthest = max(float(abs(cost.y - cost.X @ lab.theta).max()), cost.delta * 1.01)
+    assert isinstance(kind, Number)
+    return next((float(delta) for delta in kind.stops if delta >= farthest), None)

@@ -1,0 +1,217 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from mlcore.optimisers import OPTIMISERS
+from mlcore.ui.experiment import DEFAULT
+from mlcore.ui.lab import Lab
+
+PLOT = "[data-panel=cost] .js-plotly-plot"
+
+
+def ranges(tab):
+    return tab.page.locator(PLOT).evaluate("p => [p.layout.xaxis.range, p.layout.yaxis.range]")
+
+
+def test_it_opens_on_whole_paths_then_plays_pauses_and_steps(tab):
+    tab.open("descent")
+    assert tab.count("step") == 100
+    finished = tab.drawing("data")
+    tab["play"].click()
+    tab.page.wait_for_function("() => [3, 4, 5, 6].includes(+document.querySelector('.dl-player').dataset.step)")
+    tab["play"].click()
+    tab.frames(2)
+    paused = tab.count("step")
+    tab.frames(30)
+    assert tab.count("step") == paused and tab.drawing("data") != finished
+    for act, expected in [
+        (tab["forward"].click, paused + 1),
+        (tab["back"].click, paused),
+        (lambda: tab["scrub"].fill("40"), 40),
+        (lambda: tab["play"].press("ArrowRight"), 41),
+        (lambda: tab["play"].press("Home"), 0),
+        (lambda: tab["play"].press("End"), 100),
+    ]:
+        act()
+        expect(tab.player).to_have_attribute("data-step", str(expected))
+    assert tab.drawing("data") == finished
+
+
+def test_the_reading_follows_the_engine_step_by_step(tab):
+    trace = Lab(DEFAULT).trace("gd")
+    tab.open("descent")
+    for step in (0, 1, 7):
+        tab["scrub"].fill(str(step))
+        tab.frames(2)
+        expected = [trace.alpha, *trace.thetas[step], trace.costs[step]]
+        assert tab.numbers("[data-card=reading]") == pytest.approx(expected, rel=6e-3)
+
+
+def test_the_clock_can_count_examples(tab):
+    tab.open("descent?clock=examples")
+    for tick, moved in ((39, False), (40, True)):  # GD must read all 40 before it moves
+        tab["scrub"].fill(str(tick))
+        expect(tab.player.locator(".dl-clock")).to_contain_text(f"{tick} read")
+        assert (tab.numbers("[data-card=reading]")[1] != float(tab.query["theta0"])) is moved
+
+
+def test_dragging_alpha_redraws_with_no_server_and_commits_on_release(tab):
+    sent = []
+    tab.page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(1)))
+    tab.open("descent")
+    expect(tab.player.locator(".dl-slider")).to_have_attribute("data-ready", "true")
+    before, requests, entries = tab.query["alpha.gd"], len(sent), tab.page.evaluate("history.length")
+    revision, drawings = tab.count("revision"), {tab.drawing("cost")}
+    tab.hold_and_move(tab["alpha"], -60, 0)
+    drawings.add(tab.drawing("cost"))
+    tab.page.mouse.move(*tab.centre(tab["alpha"]), steps=3)
+    tab.frames(2)
+    drawings.add(tab.drawing("cost"))
+    previewed = tab.numbers("[data-card=reading]")
+    assert len(drawings) == 3 and tab.count("revision") > revision + 1 and len(sent) == requests
+    tab.page.mouse.up()
+    assert float(tab.wait_for_query("alpha.gd", before)) == previewed[0]
+    assert tab.numbers("[data-card=reading]") == pytest.approx(previewed, rel=1e-3)
+    assert tab.page.evaluate("history.length") == entries + 1
+
+
+def test_the_slider_acts_on_the_selected_method(tab):
+    tab.open("descent")
+    before = tab.query
+    expect(tab["limit"]).to_be_visible()
+    tab.player.get_by_role("button", name="SGD").click()
+    tab.wait_for_query("focus")
+    expect(tab["limit"]).to_be_hidden()
+    tab["alpha"].press("ArrowLeft")
+    assert float(tab.wait_for_query("alpha.sgd", before["alpha.sgd"])) < float(before["alpha.sgd"])
+    assert tab.query["alpha.gd"] == before["alpha.gd"]
+
+
+@pytest.mark.parametrize("solid", "01")
+def test_dragging_the_start_brings_new_paths_and_one_back_entry(tab, solid):
+    tab.open(f"descent?solid={solid}")
+    before, revision, entries = tab.query, tab.count("revision"), tab.page.evaluate("history.length")
+    x, y = tab.centre(tab["start"])
+    tab.hold_and_move(tab["start"], 60, 50)
+    if solid == "0":
+        assert tab.centre(tab["start"]) == pytest.approx((x + 60, y + 50), abs=1)
+    expect(tab.player).not_to_have_attribute("data-revision", str(revision))
+    assert tab.query == before
+    tab.page.mouse.up()
+    assert float(tab.wait_for_query("theta0", before["theta0"])) > float(before["theta0"])
+    assert tab.page.evaluate("history.length") == entries + 1
+    tab.page.go_back()
+    tab.settle()
+    assert tab.centre(tab["start"]) == pytest.approx((x, y), abs=1)
+
+
+def misalignment(tab, point):
+    """Pixels from the knob to where Plotly itself draws the same point."""
+    tab.page.locator(PLOT).evaluate(
+        "(p, [x, y]) => Plotly.addTraces(p, {x: [x], y: [y], mode: 'markers'})", point
+    )
+    theirs = tab.centre(tab.page.locator(f"{PLOT} .point").last)
+    return np.hypot(*np.subtract(theirs, tab.centre(tab["start"])))
+
+
+def test_the_overlay_stays_on_the_axes_through_zoom_and_resize(tab):
+    tab.open("descent?theta0=0.5&theta1=2")
+    assert misalignment(tab, [0.5, 2]) < 1
+    whole = ranges(tab)
+    tab.page.mouse.move(*tab.centre(tab.page.locator(PLOT)))
+    tab.page.mouse.wheel(0, -400)
+    tab["in"].click()
+    tab.settle()
+    assert np.ptp(ranges(tab)[0]) < 0.6 * np.ptp(whole[0])
+    assert misalignment(tab, [0.5, 2]) < 1
+    tab.page.set_viewport_size(dict(width=1000, height=900))
+    tab.settle()
+    assert misalignment(tab, [0.5, 2]) < 1
+    tab.page.mouse.click(300, 400)
+    tab.wait_for_query("theta0", "0.5")
+    assert tab.centre(tab["start"]) == pytest.approx((300, 400), abs=1)
+    assert misalignment(tab, [float(tab.query[key]) for key in ("theta0", "theta1")]) < 1
+
+
+def test_the_overlay_stays_on_the_surface_when_it_is_turned(tab):
+    lab = Lab(DEFAULT)
+    tab.open("descent?solid=1")
+    x, y = tab.centre(tab.page.locator(PLOT))
+    before = tab.centre(tab["start"])
+    tab.page.mouse.move(x + 200, y + 120)
+    tab.page.mouse.down()
+    tab.page.mouse.move(x + 150, y + 140, steps=5)
+    tab.page.mouse.up()
+    tab.settle()
+    knob = tab.centre(tab["start"])
+    assert np.hypot(*np.subtract(knob, before)) > 10
+    tab.player.get_by_role("button", name="SGD").click()
+    tab.choose("Loss", "Squared")
+    assert tab.centre(tab["start"]) == pytest.approx(knob, abs=1.5)
+    point = [*lab.theta, float(lab.problem.cost.value(lab.theta))]
+    tab.page.add_style_tag(content=".dl-knob, .dl-body > canvas { visibility: hidden }")
+    tab.page.locator(PLOT).evaluate(
+        """(p, [x, y, z]) => Plotly.react(p, [{type: "scatter3d", x: [x], y: [y], z: [z],
+             marker: {color: "#f00", size: 5}}], p.layout)""",
+        point,
+    )
+    tab.settle()
+    pixels = np.asarray(Image.open(io.BytesIO(tab.page.screenshot())).convert("RGB"), dtype=int)
+    rows, columns = np.nonzero(np.abs(pixels - (255, 0, 0)).sum(axis=-1) < 30)
+    assert (columns.mean(), rows.mean()) == pytest.approx(tab.centre(tab["start"]), abs=2)
+
+
+def test_zoom_and_position_survive_a_change_of_control(tab):
+    tab.open("descent")
+    tab["in"].click()
+    tab["scrub"].fill("12")
+    zoomed, revision = ranges(tab), tab.count("revision")
+    tab.choose("Loss", "Huber")
+    assert tab.query["loss"] == "huber" and tab.count("revision") > revision
+    np.testing.assert_allclose(ranges(tab), zoomed, atol=0.02)
+    assert tab.count("step") == 12
+
+
+def test_axes_hold_still_while_a_path_diverges_and_a_click_cures_it(tab):
+    calm = ranges(tab.open("descent"))
+    tab.open("descent?alpha.gd=0.5")
+    assert ranges(tab) == calm
+    verdict = tab.player.locator("[data-method=gd]")
+    expect(verdict).to_contain_text("above the stability limit")
+    verdict.locator(".dl-cure").click()
+    expect(verdict).to_contain_text("Converged")
+
+
+def test_the_inspector_steps_through_every_method_with_no_server(tab):
+    lab = Lab(DEFAULT).but(data="classes", loss="logistic")
+    tab.open(f"descent?loss=logistic&side=step&methods={'+'.join(OPTIMISERS)}")
+    expect(tab.player.locator("[data-panel=side]")).to_have_count(0)
+    for method in OPTIMISERS:
+        tab.player.locator(f"[data-method={method}] .dl-chip").click()
+        tab.settle()
+        for step in (2, 1):
+            tab["scrub"].fill(str(step))
+            tab.frames(2)
+            rule = tab.numbers("[data-card=side] .dl-line:last-of-type")
+            before, after = lab.trace(method).thetas[step : step + 2]
+            assert [*rule[:2], *rule[-2:]] == pytest.approx([*before, *after], rel=1e-3, abs=1e-9)
+
+
+def test_the_table_of_steps_and_the_source_are_the_engines(tab):
+    tab.open("descent?steps=5&side=rate")
+    tab.page.get_by_text("every step").click()
+    expect(tab.page.locator(".dl-table tr")).to_have_count(7)
+    expect(tab.page.get_by_test_id("stCode")).to_contain_text("gradient = cost.gradient(theta)")
+
+
+def test_a_tap_moves_the_start_on_a_phone(new_tab):
+    tab = new_tab(viewport=dict(width=390, height=844), has_touch=True).open("descent")
+    before = tab.query["theta0"]
+    tab.page.locator(PLOT).scroll_into_view_if_needed()
+    x, y = tab.centre(tab.page.locator(PLOT))
+    tab.page.touchscreen.tap(x + 60, y + 40)
+    tab.wait_for_query("theta0", before)
+    assert tab.centre(tab["start"]) == pytest.approx((x + 60, y + 40), abs=2)

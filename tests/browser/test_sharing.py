@@ -1,0 +1,73 @@
+import runpy
+from urllib.parse import unquote
+
+import numpy as np
+import pandas as pd
+import pytest
+import segno
+from PIL import Image, ImageColor
+from playwright.sync_api import expect
+
+import mlcore
+from mlcore.plots import show
+
+
+def download(tab, button, folder):
+    with tab.page.expect_download() as started:
+        button.click()
+    path = folder / started.value.suggested_filename
+    started.value.save_as(path)
+    return path
+
+
+def test_the_link_and_its_qr_code_are_the_address(tab):
+    tab.open("descent?data=tips&steps=20")
+    tab.press("Share")
+    expect(tab.page.get_by_test_id("stCode")).to_have_text(tab.page.url)
+    expect(tab.page.get_by_role("alert")).to_contain_text("localhost")
+    tab.press("QR code for the room")
+    expected = segno.make(tab.page.url, error="l").svg_data_uri(scale=8, light="white", omitsize=True)
+    image = tab.page.locator(".dl-qr")
+    assert unquote(image.get_attribute("src")) == unquote(expected)
+    assert image.bounding_box()["width"] > 300
+
+
+@pytest.mark.parametrize("solid", "01")
+def test_the_exported_page_plays_offline(tab, new_tab, tmp_path, solid):
+    tab.open(f"descent?solid={solid}")
+    tab.press("Share")
+    page = download(tab, tab.page.get_by_role("button", name="Offline page"), tmp_path)
+    offline = new_tab(tmp_path.as_uri(), offline=True).open(page.name)
+    end = offline.drawing("cost")
+    offline["play"].click()
+    expect(offline.player).to_have_attribute("data-step", "2")
+    assert offline.drawing("cost") != end
+
+
+def test_the_exported_script_and_table_hold_the_same_path(tab, tmp_path):
+    tab.open("descent?loss=logistic&methods=sgd&seed=5")
+    tab.press("Share")
+    table = pd.read_csv(download(tab, tab.page.get_by_role("button", name="Steps (CSV)"), tmp_path))
+    script = download(tab, tab.page.get_by_role("button", name="Python script"), tmp_path)
+    (trace,) = runpy.run_path(script)["traces"]
+    np.testing.assert_allclose(table[["theta0", "theta1"]], trace.thetas, rtol=1e-12)
+    assert tab.numbers("[data-card=reading]")[1:3] == pytest.approx(trace.thetas[-1], rel=6e-3)
+
+
+def test_the_png_has_the_backdrop_and_the_paths(tab, tmp_path):
+    tab.open("descent")
+    pixels = np.asarray(Image.open(download(tab, tab["save"], tmp_path)).convert("RGB"), dtype=int)
+    for color in ("#0067a5", "#c75300", "#00805c", "#c0d2e5"):
+        assert (np.abs(pixels - ImageColor.getrgb(color)).max(axis=-1) < 4).sum() > 300, color
+
+
+def test_a_notebook_output_plays(new_tab, tmp_path):
+    cost = mlcore.Cost([1, 2, 3], [2, 3, 5])
+    output = show(cost, mlcore.minimize(cost, "gd", alpha=0.1, steps=30))._repr_html_()
+    (tmp_path / "notebook.html").write_text(output, encoding="utf-8")
+    page = new_tab(offline=True).page
+    page.goto((tmp_path / "notebook.html").as_uri())
+    player = page.frame_locator("iframe").get_by_test_id("player")
+    expect(player).to_have_attribute("data-step", "30")
+    player.get_by_test_id("back").click()
+    expect(player).to_have_attribute("data-step", "29")

@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+
+from mlcore import Cost, minimize
+from mlcore.data.builtin import SOURCES, Recipe
+from mlcore.ladder import rungs, survey
+from mlcore.landscapes import bowl
+from mlcore.losses import LOSSES
+from mlcore.optimisers import OPTIMISERS, Settings
+from mlcore.problem import problem_of
+from mlcore.run import sweep
+from mlcore.surface import surface
+from mlcore.tuning import Limit
+
+
+def large_cost(loss, heavy_tails=False):
+    source = next(each for each in SOURCES.values() if each.labels is LOSSES[loss].labels)
+    x, y = source.make(Recipe(m=20_000, outliers=5, seed=4))
+    return Cost(np.exp(1.5 * x) if heavy_tails else x, y, loss, l2=2)
+
+
+@pytest.mark.parametrize("heavy_tails", [False, True])
+@pytest.mark.parametrize("loss", LOSSES)
+def test_a_condensed_surface_is_within_a_thousandth_of_its_range(loss, heavy_tails):
+    cost = large_cost(loss, heavy_tails)
+    xs, ys = (np.linspace(*span, 13) for span in problem_of(cost).window)
+    exact = np.array([[cost.value([a, b]) for a in xs] for b in ys])
+    allowed = 1e-12 if loss == "squared" else 1e-3
+    assert np.abs(surface(cost, xs, ys) - exact).max() < allowed * np.ptp(exact)
+
+
+@pytest.mark.parametrize("loss", ["squared", "huber", "logistic", "poisson"])
+def test_runs_on_large_data_end_at_the_true_optimum(loss):
+    problem = problem_of(large_cost(loss))
+    trace = minimize(problem.walked, "damped_newton", problem.start)
+    assert problem.walked.rows_summed < 1000
+    assert trace.status == "converged"
+    assert trace.thetas[-1] == pytest.approx(problem.cost.optimum.theta, abs=5e-3)
+
+
+def test_the_zones_of_alpha_fall_where_theory_puts_them():
+    cost = bowl(10)
+    alphas = np.array(rungs(cost, 500, 0.15, 0.123, Limit(0.2, sharp=True)))
+    found = survey(sweep(cost, OPTIMISERS["gd"], np.ones(2), Settings(), alphas, 500), 0, False)
+    assert 0.123 in alphas
+    assert alphas[found.diverging_from - 1] < 2 / 10 < alphas[found.diverging_from]
+    assert alphas[found.oscillating_from - 1] <= 1 / 10 < alphas[found.oscillating_from]
+    for alpha, needed in zip(alphas, found.steps_needed, strict=True):
+        k = np.arange(501)
+        with np.errstate(over="ignore"):
+            gaps = (1 - alpha) ** (2 * k) + 10 * (1 - 10 * alpha) ** (2 * k)
+        close = k[gaps <= 11 / 10_000]
+        assert needed == close[0] if len(close) else np.isnan(needed)
+
+
+def test_a_larger_sample_keeps_the_earlier_examples():
+    for source in (SOURCES["line"], SOURCES["classes"], SOURCES["counts"]):
+        few, many = source.make(Recipe(m=20)), source.make(Recipe(m=200))
+        np.testing.assert_array_equal(few, np.array(many)[:, :20])

@@ -1,0 +1,1 @@
+"""Starting the app and a browser, for the tests and the benchmarks."""

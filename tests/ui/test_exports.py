@@ -1,0 +1,54 @@
+import io
+import runpy
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import mlcore
+from mlcore.plots import show
+from mlcore.text import Translator
+from mlcore.ui import exports
+from mlcore.ui.experiment import DEFAULT, changed
+from mlcore.ui.lab import Lab
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},
+        {"data": "iris", "standardise": "1", "methods": "minibatch adam newton", "batch": "7"},
+        {"loss": "poisson", "seed": "9", "m": "100", "decay": "0.1", "l2": "3", "mean": "1"},
+        {"loss": "huber", "delta": "0.5", "point": "2", "point_x": "1", "point_y": "-9"},
+        {"data": "bowl", "condition": "50", "methods": "gd nesterov", "beta": "0.5"},
+        {"alpha.gd": "5"},
+    ],
+)
+def test_the_script_reproduces_the_paths(changes, tmp_path):
+    lab = Lab(changed(DEFAULT, changes).experiment)
+    path = tmp_path / "run.py"
+    path.write_text(exports.script(lab.t, exports.run_of(lab, None)), encoding="utf-8")
+    for ours, theirs in zip(lab.traces, runpy.run_path(path)["traces"], strict=True):
+        np.testing.assert_array_equal(ours.thetas, theirs.thetas)
+        assert ours.status == theirs.status
+
+
+@pytest.mark.parametrize(("lang", "marks"), [("en", {}), ("fr", dict(sep=";", decimal=","))])
+def test_the_steps_open_in_that_languages_spreadsheet(lang, marks):
+    traces = Lab(DEFAULT).traces
+    text = exports.steps_csv(Translator(lang), traces)
+    table = pd.read_csv(io.StringIO(text), **marks)
+    for trace in traces:
+        rows = table[table["method"] == trace.method.name]
+        np.testing.assert_allclose(rows[["theta0", "theta1"]], trace.thetas, rtol=1e-12)
+        np.testing.assert_allclose(rows["cost"], trace.costs, rtol=1e-12)
+    assert table.loc[table["step"] == 1, "examples"].tolist() == [40, 1, 40]
+
+
+def test_a_notebook_shows_a_model_of_any_size():
+    random = np.random.default_rng(0)
+    for n, areas in ((1, ["cost", "data", "side"]), (4, ["side"])):
+        cost = mlcore.Cost(random.normal(size=(20, n)), random.normal(size=20))
+        playback = show(cost, [mlcore.minimize(cost, method) for method in ("gd", "newton")])
+        assert [panel.area for panel in playback.picture.panels] == areas
+        assert playback._repr_html_().startswith("<iframe")
