@@ -11,23 +11,25 @@ from mlcore.ui.lab import Lab
 from mlcore.ui.views.descent import descent_view
 
 
-def show(lab: Lab) -> Run:
+def choose(lab: Lab) -> None:
     has_data = lab.problem.has_data
-    with controls.toolbar():
-        controls.data_control(lab, surfaces=True)
-        if has_data:
-            controls.control(lab, "loss")
-        controls.control(lab, "methods")
-        controls.control(lab, "side", inline=True)
-        controls.control(lab, "solid")
-        controls.more(
-            lab,
-            *controls.data_settings(lab),
-            *controls.cost_settings(lab),
-            *controls.run_settings(lab),
-            *(["clock"] if has_data else []),
-            alphas=[trace.method.name for trace in lab.traces if trace.method.has_alpha],
-        )
+    controls.data_control(lab, surfaces=True)
+    if has_data:
+        controls.control(lab, "loss")
+    controls.control(lab, "methods")
+    controls.control(lab, "side", inline=True)
+    controls.control(lab, "solid")
+    controls.more(
+        lab,
+        *controls.data_settings(lab),
+        *controls.cost_settings(lab),
+        *controls.run_settings(lab),
+        *(["clock"] if has_data else []),
+        alphas=[trace.method.name for trace in lab.traces if trace.method.has_alpha],
+    )
+
+
+def show(lab: Lab) -> Run:
     picture = descent_view(lab)
     stage.play(picture)
     with words.theory(lab, "descent"):
@@ -47,4 +49,4 @@ def show_details(lab: Lab, trace: Trace) -> None:
         box.code(inspect.getsource(trace.method.steps))
 
 
-shell.page(show)
+shell.page(show, choose)

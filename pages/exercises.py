@@ -9,11 +9,13 @@ from mlcore.ui import controls, shell, state, words
 from mlcore.ui.lab import Lab
 
 
+def choose(lab: Lab) -> None:
+    controls.control(lab, "seed", label=lab.t("exercise.seed"))
+    st.button(lab.t("exercise.another"), key="another", on_click=draw_another_sheet)
+    words.aside(lab.t("exercise.how"))
+
+
 def show(lab: Lab) -> None:
-    with controls.toolbar():
-        controls.control(lab, "seed", label=lab.t("exercise.seed"))
-        st.button(lab.t("exercise.another"), key="another", on_click=draw_another_sheet)
-        words.aside(lab.t("exercise.how"))
     with st.container(horizontal=True, key="sheet"):
         for number, kind in enumerate(KINDS, start=1):
             with st.container(border=True, gap="xsmall", key=f"exercise-{kind}"):
@@ -56,4 +58,4 @@ def show_exercise(lab: Lab, number: int, kind: str) -> None:
         st.markdown(t(f"exercise.{kind}.solution", **typeset, **factors))
 
 
-shell.page(show)
+shell.page(show, choose)

@@ -15,22 +15,45 @@ from mlcore.ui.lab import Lab
 from mlcore.ui.views import likelihood as views
 
 
+def choose(lab: Lab) -> None:
+    controls.view_control(lab)
+    if lab.view == "coin":
+        controls.control(lab, "throws")
+        controls.control(lab, "heads", most=lab.experiment.throws)
+        return
+    controls.data_control(lab)
+    controls.control(lab, "loss", label=lab.t("likelihood.noise"), show=lambda name: law(lab, name))
+    if noise := LOSSES[lab.experiment.loss].noise:
+        choose_model(views.plain_sum(lab), noise)
+
+
+def law(lab: Lab, name: str) -> str:
+    t, noise = lab.t, LOSSES[name].noise
+    model = t(f"noise.{noise.name}") if noise else t("likelihood.none")
+    return t("likelihood.pairing", noise=model, loss=t(f"loss.{name}.name"))
+
+
+def choose_model(lab: Lab, noise: Noise) -> None:
+    settings = controls.data_settings(lab)
+    if "m" in settings:
+        controls.control(lab, "m")
+    extra = {"data": ["along"], "versus": ["focus", "steps"]}.get(lab.view or "", [])
+    overrides: dict[str, Any] = {
+        "focus": dict(options=lab.experiment.methods, value=lab.experiment.selected)
+    }
+    if noise.scale_symbol:
+        extra.insert(0, "sigma")
+        overrides["sigma"] = dict(
+            options=views.scale_choices(lab, noise),
+            value=views.scale(lab, noise),
+            label=lab.t("setting.sigma", symbol=noise.scale_symbol),
+        )
+    controls.more(lab, *extra, *(name for name in settings if name != "m"), **overrides)
+
+
 def show(asked: Lab) -> Run | None:
     lab = views.plain_sum(asked)
-    t, e = lab.t, lab.experiment
-    loss = LOSSES[e.loss]
-    with controls.toolbar():
-        controls.view_control(lab)
-        if lab.view == "coin":
-            controls.coin_controls(lab)
-        else:
-            controls.data_control(lab)
-            controls.control(
-                lab, "loss", label=t("likelihood.noise"), show=lambda name: law(lab, name)
-            )
-            if loss.noise:
-                show_model_controls(lab, loss.noise)
-
+    t, e, loss = lab.t, lab.experiment, LOSSES[lab.experiment.loss]
     if lab.view == "coin":
         stage.play(coin_picture(t, Coin(e.heads, e.throws), e.phi, with_area=not lab.predicting))
         words.theory(lab, "coin", "likelihood")
@@ -57,28 +80,4 @@ def show(asked: Lab) -> Run | None:
     return exports.run_of(lab.but(methods=(views.walking_method(lab),)), picture)
 
 
-def law(lab: Lab, name: str) -> str:
-    t, noise = lab.t, LOSSES[name].noise
-    model = t(f"noise.{noise.name}") if noise else t("likelihood.none")
-    return t("likelihood.pairing", noise=model, loss=t(f"loss.{name}.name"))
-
-
-def show_model_controls(lab: Lab, noise: Noise) -> None:
-    settings = controls.data_settings(lab)
-    if "m" in settings:
-        controls.control(lab, "m")
-    extra = {"data": ["along"], "versus": ["focus", "steps"]}.get(lab.view or "", [])
-    overrides: dict[str, Any] = {
-        "focus": dict(options=lab.experiment.methods, value=lab.experiment.selected)
-    }
-    if noise.scale_symbol:
-        extra.insert(0, "sigma")
-        overrides["sigma"] = dict(
-            options=views.scale_choices(lab, noise),
-            value=views.scale(lab, noise),
-            label=lab.t("setting.sigma", symbol=noise.scale_symbol),
-        )
-    controls.more(lab, *extra, *(name for name in settings if name != "m"), **overrides)
-
-
-shell.page(show)
+shell.page(show, choose)

@@ -9,30 +9,29 @@ from mlcore.ui.lab import Lab
 from mlcore.ui.views.losses import comparison, cost_view, curves_view, outlier_view
 
 
-def show(lab: Lab) -> None:
-    with controls.toolbar():
-        controls.view_control(lab)
-        if lab.view == "curves":
-            against, names = comparison(lab)
-            controls.control(lab, "against", value=against)
-            controls.control(lab, "compare", comparable(against), names)
-            controls.control(lab, "slope")
-            if any(LOSSES[name].with_delta for name in names):
-                controls.more(lab, "delta")
-        elif lab.view == "cost":
-            controls.data_control(lab)
-            controls.control(lab, "loss")
-            controls.control(lab, "best")
-            controls.more(lab, *controls.data_settings(lab), *controls.cost_settings(lab))
-        else:
-            controls.data_control(lab)
-            controls.more(lab, *controls.data_settings(lab), "delta")
-            moved = lab.experiment.point is not None
-            back = dict.fromkeys(("point", "point_x", "point_y"))
-            st.button(
-                lab.t("losses.put_back"), on_click=state.change, args=(back,), disabled=not moved
-            )
+def choose(lab: Lab) -> None:
+    controls.view_control(lab)
+    if lab.view == "curves":
+        against, names = comparison(lab)
+        controls.control(lab, "against", value=against)
+        controls.control(lab, "compare", comparable(against), names)
+        controls.control(lab, "slope")
+        if any(LOSSES[name].with_delta for name in names):
+            controls.more(lab, "delta")
+    elif lab.view == "cost":
+        controls.data_control(lab)
+        controls.control(lab, "loss")
+        controls.control(lab, "best")
+        controls.more(lab, *controls.data_settings(lab), *controls.cost_settings(lab))
+    else:
+        controls.data_control(lab)
+        controls.more(lab, *controls.data_settings(lab), "delta")
+        moved = lab.experiment.point is not None
+        back = dict.fromkeys(("point", "point_x", "point_y"))
+        st.button(lab.t("losses.put_back"), on_click=state.change, args=(back,), disabled=not moved)
 
+
+def show(lab: Lab) -> None:
     if lab.view == "curves":
         stage.play(curves_view(lab))
     elif lab.view == "cost":
@@ -45,4 +44,4 @@ def show(lab: Lab) -> None:
     words.theory(lab, "losses")
 
 
-shell.page(show)
+shell.page(show, choose)

@@ -14,62 +14,31 @@ from mlcore.ui.views import newton as views
 from mlcore.ui.views.descent import descent_view
 
 
-def show_one(lab: Lab) -> Run:
+def choose(lab: Lab) -> None:
     t, e = lab.t, lab.experiment
-    with controls.toolbar():
-        controls.view_control(lab)
+    controls.view_control(lab)
+    if lab.view == "one":
         controls.control(lab, "damped")
         if (start := lab.remember(views.diverging_start, views.coin_cost(lab))) is not None:
             changes = {"guess": written(start), "damped": "0"}
             st.button(t("newton.bad_start"), on_click=state.change, args=(changes,))
         controls.more(lab, "throws", "heads", heads=dict(most=e.throws))
-    picture, trace = views.one_parameter(lab)
-    stage.play(picture)
-    made = f"cost = Coin({exports.arguments(heads=e.heads, throws=e.throws)}).as_cost()"
-    return Run(picture, [trace], ["from mlcore.likelihood import Coin", "", made])
-
-
-def show_several(lab: Lab) -> Run:
-    with controls.toolbar():
-        controls.view_control(lab)
+    elif lab.view == "several":
         controls.data_control(lab, surfaces=True)
         if lab.problem.has_data:
             controls.control(lab, "loss")
         controls.control(lab, "damped")
         controls.more(lab, *controls.data_settings(lab), *controls.cost_settings(lab))
-    inspected = views.several_parameters(lab)
-    picture = descent_view(inspected)
-    stage.play(picture)
-    return exports.run_of(inspected, picture)
-
-
-def show_convergence(lab: Lab) -> Run:
-    measured = views.logistic_lab(lab)
-    with controls.toolbar():
-        controls.view_control(lab)
-        name = lab.t(f"data.{measured.experiment.data}.name")
-        words.aside(lab.t("newton.measured_on", data=name))
+    elif lab.view == "convergence":
         controls.more(lab, "seed")
-    picture = orders_picture(lab.t, measured.traces)
-    stage.play(picture)
-    return exports.run_of(measured, picture)
-
-
-def show_race(lab: Lab) -> None:
-    t, by_size = lab.t, lab.experiment.race_by == "size"
-    with controls.toolbar():
-        controls.view_control(lab)
+        name = t(f"data.{views.logistic_lab(lab).experiment.data}.name")
+        words.aside(t("newton.measured_on", data=name))
+    else:
         controls.control(lab, "race_by")
-        if by_size:
+        if e.race_by == "size":
             controls.control(lab, "race_condition")
         controls.control(lab, "race_digits")
-        asked = st.button(t("race.run"), key="run-race", type="primary")
-    with st.container():
-        if asked:
-            racetrack.run(lab)
-    orders = {trace.method.name: measured_order(trace) for trace in views.logistic_lab(lab).traces}
-    places = race.SIZES if by_size else race.CONDITIONS
-    stage.play(race_picture(t, places, racetrack.results(lab), by_size, orders))
+        st.button(t("race.run"), key="run-race", type="primary")
 
 
 def show(lab: Lab) -> Run | None:
@@ -79,4 +48,36 @@ def show(lab: Lab) -> Run | None:
     return run
 
 
-shell.page(show)
+def show_one(lab: Lab) -> Run:
+    picture, trace = views.one_parameter(lab)
+    stage.play(picture)
+    coin = exports.arguments(heads=lab.experiment.heads, throws=lab.experiment.throws)
+    code = ["from mlcore.likelihood import Coin", "", f"cost = Coin({coin}).as_cost()"]
+    return Run(picture, [trace], code)
+
+
+def show_several(lab: Lab) -> Run:
+    inspected = views.several_parameters(lab)
+    picture = descent_view(inspected)
+    stage.play(picture)
+    return exports.run_of(inspected, picture)
+
+
+def show_convergence(lab: Lab) -> Run:
+    measured = views.logistic_lab(lab)
+    picture = orders_picture(lab.t, measured.traces)
+    stage.play(picture)
+    return exports.run_of(measured, picture)
+
+
+def show_race(lab: Lab) -> None:
+    by_size = lab.experiment.race_by == "size"
+    with st.container():
+        if st.session_state.get("run-race"):
+            racetrack.run(lab)
+    orders = {trace.method.name: measured_order(trace) for trace in views.logistic_lab(lab).traces}
+    places = race.SIZES if by_size else race.CONDITIONS
+    stage.play(race_picture(lab.t, places, racetrack.results(lab), by_size, orders))
+
+
+shell.page(show, choose)

@@ -84,4 +84,4 @@ def _data_panel(
         data.fit(walk.theta, color=walk.style.color, dash=walk.style.dash, label=walk.label)
         for walk in walks
     ]
-    return Panel("data", data.titled(t, t("panel.fits")), data.figure, [*fits, *extra])
+    return data.panel(t, t("panel.fits"), [*fits, *extra])

@@ -66,12 +66,6 @@ def solid_figure(
     return {"data": [trace], "layout": _layout(subject, scene=scene, margin=margin)}
 
 
-def scatter(x: Floats, y: Floats) -> dict[str, Any]:
-    columns = {name: {**packed(v), "shape": str(len(v))} for name, v in dict(x=x, y=y).items()}
-    marker = {"color": palette.DOTS, "size": 3.5 if len(x) > 300 else 6.5, "opacity": 0.7}
-    return {"type": "scatter", "mode": "markers", **columns, "marker": marker}
-
-
 def contour(xs: Floats, ys: Floats, heights: Floats, levels: int = 16) -> dict[str, Any]:
     """Evenly spaced levels of `heights` between 0, the darkest, and 1."""
     return {
@@ -82,7 +76,7 @@ def contour(xs: Floats, ys: Floats, heights: Floats, levels: int = 16) -> dict[s
         "zmax": 1,
         "contours": {"start": 0.6 / levels, "end": 1, "size": 1 / levels},
         "colorscale": [[0, palette.VALLEY], [1, palette.HILL]],
-        "line": {"color": palette.CONTOUR, "width": 0.5},
+        "line": {"color": palette.CONTOUR, "width": 0.5, "smoothing": 0},
         "showscale": False,
     }
 

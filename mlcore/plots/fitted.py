@@ -15,6 +15,7 @@ from mlcore.outcomes import Status
 from mlcore.plots import figures, markup, palette
 from mlcore.plots.markup import Html, tag
 from mlcore.plots.picture import Card, Mark, Panel
+from mlcore.plots.spaces import dots
 from mlcore.problem import FULL_ROWS
 from mlcore.text import Translator
 
@@ -54,8 +55,7 @@ def fit_panel(t: Translator, fitted: Fitted) -> Panel:
     heights = figures.padded(
         fitted.y, 0.5 if fitted.loss.labels is Labels.BINARY and not fitted.loss.noise else 0.1
     )
-    dots = figures.scatter(fitted.positions, fitted.y)
-    figure = figures.figure(figures.axis(name, span), figures.axis(target, heights), [dots])
+    figure = figures.figure(figures.axis(name, span), figures.axis(target, heights))
     curve = Mark(
         "path",
         along,
@@ -65,7 +65,7 @@ def fit_panel(t: Translator, fitted: Fitted) -> Panel:
         color=palette.INK,
         width=2.5,
     )
-    return Panel("fit", title, figure, [curve])
+    return Panel("fit", title, figure, [dots(fitted.positions, fitted.y), curve])
 
 
 def coefficient_card(t: Translator, fitted: Fitted, l2: float) -> Card:

@@ -181,8 +181,8 @@ def _picture(
 ) -> Picture:
     data, slots = view.data, Slots()
     marks = density_marks(view.likelihood, data, THETA)
-    title = data.titled(t, t(f"likelihood.on_data_{data.problem.data.loss.labels}"))
-    on_data = Panel("data", title, data.figure, marks, grips, Target("example", data.y, data.x))
+    title = t(f"likelihood.on_data_{data.problem.data.loss.labels}")
+    on_data = data.panel(t, title, marks, grips=grips, target=Target("example", data.y, data.x))
     naive = slots.text(moving("theta", np.nan, view.likelihood.naive_product(at)))
     card = slots.card(
         _relation(view.likelihood, slots, cost),

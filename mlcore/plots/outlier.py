@@ -61,7 +61,7 @@ def outlier(
     return Picture(
         t,
         [
-            Panel("data", data.titled(t, t("losses.drag_a_point")), data.figure, fits, [grip]),
+            data.panel(t, t("losses.drag_a_point"), fits, grips=[grip]),
             Panel("theta", t("losses.optima_move"), figures.figure(axes[0], axes[1]), shifts),
         ],
         areas=["data theta", "data table"],

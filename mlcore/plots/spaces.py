@@ -1,5 +1,6 @@
 """The two spaces that every page puts side by side: that of the data and that of θ."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,9 +12,9 @@ from mlcore.comparison import sampled_rows
 from mlcore.landscapes import Window
 from mlcore.losses import Labels
 from mlcore.noise import BERNOULLI
-from mlcore.plots import figures
+from mlcore.plots import figures, palette
 from mlcore.plots.live import Coordinates, Live, live
-from mlcore.plots.picture import Figure, Grip, Handle, Mark
+from mlcore.plots.picture import Figure, Grip, Handle, Mark, Panel
 from mlcore.problem import FULL_ROWS, Problem
 from mlcore.surface import surface
 from mlcore.text import Translator
@@ -81,7 +82,7 @@ class DataSpace:
             ticks["tickvals"] = self.drawn(np.array([-1.0, 0, 1])).tolist()
             title = f"{title} (1 = {self.names.positive})" if self.names.positive else title
         x, y = figures.axis(self.names.x, self.x_range), figures.axis(title, self.y_range, **ticks)
-        return figures.figure(x, y, [figures.scatter(self.x, self.y)])
+        return figures.figure(x, y)
 
     def prediction(self, theta: Coordinates, x: Floats) -> Live:
         """h_θ at each x."""
@@ -109,10 +110,12 @@ class DataSpace:
         height = self.prediction(theta, np.array([here]))
         return Grip("theta", here, height, label, gain=gain, testid=f"line{end}")
 
-    def titled(self, t: Translator, title: str) -> str:
-        """`title`, saying so if only a sample is drawn."""
+    def panel(self, t: Translator, title: str, marks: Sequence[Mark], **more: Any) -> Panel:
+        """The examples, under `marks`. The title says so if they are only a sample."""
         m = self.problem.data.m
-        return t("panel.sample", title=title, shown=len(self.x), m=m) if len(self.x) < m else title
+        if len(self.x) < m:
+            title = t("panel.sample", title=title, shown=len(self.x), m=m)
+        return Panel("data", title, self.figure, [dots(self.x, self.y), *marks], **more)
 
     @cached_property
     def _link(self) -> tuple[Floats, Floats] | None:
@@ -185,6 +188,11 @@ class ParameterSpace:
         xs, ys = (np.linspace(-r, r, n) + c for c, r, n in zip(middle, reach, counts, strict=True))
         gaps = surface(self.problem.sketch, xs, ys) - self.lowest
         return xs, ys, np.clip(np.nan_to_num(gaps, nan=1e300), 0, 1e300)
+
+
+def dots(x: Floats, y: Floats) -> Mark:
+    """Examples. They are a mark because a Plotly trace of many points is slow to change."""
+    return Mark("points", x, y, color=palette.DOTS, size=1.8 if len(x) > 300 else 3.3, opacity=0.7)
 
 
 def theta_handle(theta: Floats, live: bool = False) -> Handle:

@@ -53,8 +53,8 @@ def _data_panel(t: Translator, data: DataSpace, best: bool) -> Panel:
         optimum = data.problem.cost.optimum.theta
         marks.append(data.fit(optimum, color=_BEST, dash=(8, 5), label=t("losses.best_fit")))
     grips = [data.grip(THETA, place, t("grip.line")) for place in (0, 1)]
-    title = data.titled(t, t("losses.move_the_line"))
-    return Panel("data", title, data.figure, marks, grips, Target("example", y, x))
+    target = Target("example", y, x)
+    return data.panel(t, t("losses.move_the_line"), marks, grips=grips, target=target)
 
 
 def _position(data: DataSpace) -> tuple[str, Live]:

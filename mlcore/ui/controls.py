@@ -80,11 +80,6 @@ def view_control(lab: Lab) -> None:
     control(lab, "view", views, lab.view, inline=True)
 
 
-def coin_controls(lab: Lab) -> None:
-    control(lab, "throws")
-    control(lab, "heads", most=lab.experiment.throws)
-
-
 def data_control(lab: Lab, surfaces: bool = False) -> None:
     own = [OWN] if lab.own or lab.private else []
     control(lab, "data", [*own, *SOURCES, *(LANDSCAPES if surfaces else ())])

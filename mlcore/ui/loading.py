@@ -32,7 +32,8 @@ def sources(t: Translator) -> None:
     row = st.container(horizontal=True, vertical_alignment="center", key="sources")
     # Streamlit words its uploader in English only, so the stylesheet shows these instead.
     too_large = DataError("file_too_large", limit=MAX_BYTES // MEGABYTE).message(t)
-    st.html(f"<style>.st-key-sources {{ --too-large: {json.dumps(too_large, ensure_ascii=False)} }}</style>")
+    quoted = json.dumps(too_large, ensure_ascii=False)
+    st.html(f"<style>.st-key-sources {{ --too-large: {quoted} }}</style>")
     with row:
         # A fresh key empties the widget once its file has been taken.
         key = f"file-{st.session_state.get('files_taken', 0)}"

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from mlcore.errors import DataError
 from mlcore.landscapes import LANDSCAPES
 from mlcore.plots.markup import tag
-from mlcore.text import LANGUAGES
+from mlcore.text import LANGUAGES, Translator
 from mlcore.ui import controls, lesson, links, sharing, stage, state
 from mlcore.ui.exports import Run
 from mlcore.ui.lab import Lab
@@ -55,19 +55,14 @@ def run() -> None:
     try:
         chosen.run()
         state.write_address()
-    except DataError as error:
-        notice(error.message(t), "error")
     except Exception as error:
-        # The message could quote a visitor's data, so only the type and the place are logged.
-        place = "".join(traceback.format_tb(error.__traceback__))
-        logging.getLogger(__name__).error("%s\n%s", type(error).__name__, place)
-        st.html(tag("p", t("shell.crash"), class_="dl-notice dl-error dl-crash", role="alert"))
+        _report_failure(t, error)
     finally:
         _running.reset(token)
 
 
-def page(show: Callable[[Lab], Run | None]) -> None:
-    """Frame a page. `show` draws it, and returns its run if it has one to export."""
+def page(show: Callable[[Lab], Run | None], choose: Callable[[Lab], None] | None = None) -> None:
+    """Frame a page. `choose` makes its controls; `show` draws it and returns any run to export."""
     if not _running.get():
         run()  # on a cold server, a deep link runs its page without app.py
         return
@@ -75,27 +70,52 @@ def page(show: Callable[[Lab], Run | None]) -> None:
     left_surface = visit.page in _PAGES_NEEDING_EXAMPLES and visit.experiment.data in LANDSCAPES
     if left_surface:
         state.change({"data": "line"})
-    lab = state.lab()
-    t, has_problem = lab.t, lab.page not in _PAGES_WITH_NO_PROBLEM
-    with st.container(horizontal=True, vertical_alignment="center", key="heading"):
-        st.html(tag("h1", lesson.title(lab) or t(f"page.{lab.page}.title")), width="stretch")
-        label = t("lesson.leave" if lab.experiment.present else "lesson.present")
-        st.button(label, "present", on_click=lesson.toggle_presenting)
-        share = st.popover(t("share.share"), key="share", on_change="rerun")
-        controls.control(lab, "lang", LANGUAGES, show=str.upper, inline=True)
+    lab, exported = state.lab(), None
+    has_problem = lab.page not in _PAGES_WITH_NO_PROBLEM
     missing = has_problem and lab.private and not lab.own
-    # Always there, so that a notice does not shift the player and make it start afresh.
-    with st.container(key="notices"):
+
+    # What stands above the picture is filled in after it, while the browser is already drawing.
+    heading = st.container(horizontal=True, vertical_alignment="center", key="heading")
+    notices = st.container(key="notices")
+    toolbar = controls.toolbar() if choose and not missing else None
+    try:
+        exported = _ask_for_the_file(lab) if missing else show(lab)
+    except Exception as error:
+        _report_failure(lab.t, error)  # the controls still follow, as the way out
+    if choose and toolbar:
+        with toolbar:
+            choose(lab)
+    with notices:
         lesson.banner(lab)
         if left_surface:
-            notice(t("shell.left_surface"))
+            notice(lab.t("shell.left_surface"))
         _report_last_change(lab, check_theta=has_problem and not missing)
-    exported = _ask_for_the_file(lab) if missing else show(lab)
+    with heading:
+        _heading(lab, exported)
+    if lab.experiment.present:
+        stage.listen_to_clicker(lesson.click)
+
+
+def _heading(lab: Lab, exported: Run | None) -> None:
+    t = lab.t
+    st.html(tag("h1", lesson.title(lab) or t(f"page.{lab.page}.title")), width="stretch")
+    label = t("lesson.leave" if lab.experiment.present else "lesson.present")
+    st.button(label, "present", on_click=lesson.toggle_presenting)
+    share = st.popover(t("share.share"), key="share", on_change="rerun")
     if share.open:
         with share.container(width=440):
             sharing.menu(lab, exported)
-    if lab.experiment.present:
-        stage.listen_to_clicker(lesson.click)
+    controls.control(lab, "lang", LANGUAGES, show=str.upper, inline=True)
+
+
+def _report_failure(t: Translator, error: Exception) -> None:
+    if isinstance(error, DataError):
+        notice(error.message(t), "error")
+        return
+    # The message could quote a visitor's data, so only the type and the place are logged.
+    place = "".join(traceback.format_tb(error.__traceback__))
+    logging.getLogger(__name__).error("%s\n%s", type(error).__name__, place)
+    st.html(tag("p", t("shell.crash"), class_="dl-notice dl-error dl-crash", role="alert"))
 
 
 def _report_last_change(lab: Lab, check_theta: bool) -> None:

@@ -12,18 +12,7 @@ from mlcore.ui import state
 
 _PRESENTING_SCALE = 1.35
 
-# URLs are relative, because the app may be served under a prefix.
-_LOADER = """
-const at = (path) => new URL(`component/{module}.${{path}}`, document.baseURI).href;
-const add = (tag, fields) => new Promise((onload, onerror) =>
-  document.head.append(Object.assign(document.createElement(tag), fields, {{ onload, onerror }})));
-window.descentLab ??= Promise.all([
-  import(at("player/streamlit.js")),
-  add("script", {{ src: at("plotly/plotly.min.js") }}),
-  add("link", {{ rel: "stylesheet", href: at("player/player.css") }}),
-]);
-export default async (component) => (await window.descentLab)[0].{entry}(component);
-"""
+_LOADER = (PLAYER_FOLDER / "loader.js").read_text(encoding="utf-8")
 
 
 def play(picture: Picture) -> None:
@@ -39,14 +28,14 @@ def listen_to_clicker(on_click: Callable[[int], None]) -> None:
     """`on_click` gets 1 for forward and −1 for back."""
 
     def hear() -> None:
-        if click := st.session_state["clicker"].click:
+        if click := st.session_state.get("clicker", {}).get("click"):
             on_click(int(click["way"]))
 
     _component("listenToClicker")(key="clicker", on_click_change=hear)
 
 
 def _hear() -> None:
-    request = st.session_state["player"].request
+    request = st.session_state.get("player", {}).get("request")
     if request:
         state.visit().answered = int(request["id"])
         state.change(request["changes"], final=bool(request["final"]))
@@ -57,5 +46,5 @@ def _component(entry: str) -> Any:
     # Declaring a folder as a component is how Streamlit serves its files without a copy.
     declare_component("player", path=PLAYER_FOLDER)
     declare_component("plotly", path=PLOTLY_FOLDER)
-    loader = _LOADER.format(module=__name__, entry=entry)
-    return st.components.v2.component(entry, js=loader, isolate_styles=False)
+    call = f"export default async (component) => (await window.descentLab).{entry}(component);"
+    return st.components.v2.component(entry, js=f"{_LOADER}\n{call}", isolate_styles=False)

@@ -63,19 +63,36 @@ class Tab:
     def count(self, name):
         return int(self.player.get_attribute(f"data-{name}"))
 
+    def play_for_a_moment(self):
+        self["play"].click()
+        midway = "p => p.dataset.step >= 2 && p.dataset.step < 90"
+        self.page.wait_for_function(midway, arg=self.player.element_handle())
+
     def centre(self, locator):
         box = locator.bounding_box()
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
-    def hold_and_move(self, locator, dx, dy):
-        x, y = self.centre(locator)
+    def spot(self, area, x, y):
+        """Where Plotly's own axes put a point of the data."""
+        return self.player.locator(f"[data-panel={area}] .js-plotly-plot").evaluate(
+            """(plot, [x, y]) => {
+              const { xaxis, yaxis } = plot._fullLayout, box = plot.getBoundingClientRect();
+              return [box.x + xaxis._offset + xaxis.c2p(x), box.y + yaxis._offset + yaxis.c2p(y)];
+            }""",
+            [x, y],
+        )
+
+    def hold_and_move(self, target, dx, dy):
+        x, y = target if isinstance(target, list) else self.centre(target)
         self.page.mouse.move(x, y)
         self.page.mouse.down()
         self.page.mouse.move(x + dx, y + dy, steps=4)
         self.frames(2)
 
     def frames(self, count):
-        self.page.evaluate("async (n) => { while (n--) await new Promise(requestAnimationFrame); }", count)
+        self.page.evaluate(
+            "async (n) => { while (n--) await new Promise(requestAnimationFrame); }", count
+        )
 
     def choose(self, label, option):
         self.page.get_by_role("combobox", name=label).click()
@@ -94,7 +111,9 @@ class Tab:
         return [float(t.translate(plain).replace("×10", "e").replace("—", "nan")) for t in texts]
 
     def drawing(self, area):
-        return self.player.locator(f"[data-panel={area}] > div > canvas").evaluate("c => c.toDataURL()")
+        return self.player.locator(f"[data-panel={area}] > div > canvas").evaluate(
+            "c => c.toDataURL()"
+        )
 
 
 @pytest.fixture(scope="session")

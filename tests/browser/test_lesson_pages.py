@@ -42,7 +42,7 @@ def test_moving_the_line_paints_a_cost_that_the_server_confirms(tab, loss):
 def test_pointing_at_an_example_shows_its_share_and_the_best_fit_can_be_revealed(tab):
     tab.open("losses")
     residuals, stack = Y - theta_of(tab) @ [np.ones_like(X), X], tab.drawing("stack")
-    tab.page.mouse.move(*tab.centre(tab.page.locator("[data-panel=data] .point").nth(4)))
+    tab.page.mouse.move(*tab.spot("data", X[4], Y[4]))
     expect(tab.player.locator(FOOTER)).to_contain_text("Example 5")
     expected = [5, residuals[4], residuals[4] ** 2 / 2, (residuals**2).sum() / 2]
     assert tab.numbers(f"{FOOTER} [data-when]") == pytest.approx(expected, rel=2e-3)
@@ -54,7 +54,7 @@ def test_pointing_at_an_example_shows_its_share_and_the_best_fit_can_be_revealed
 
 def test_any_point_can_be_dragged_away_and_is_part_of_the_link(tab):
     tab.open("losses?view=outlier")
-    tab.hold_and_move(tab.page.locator("[data-panel=data] .point").nth(6), 0, 200)
+    tab.hold_and_move(tab.spot("data", X[6], Y[6]), 0, 200)
     tab.page.mouse.up()
     assert tab.wait_for_query("point") == "6"
     x, y = X.copy(), Y.copy()
@@ -137,7 +137,10 @@ def test_an_exercise_names_the_slip_and_takes_a_decimal_comma(tab):
     answer = draw("gd", 77).answer
     tab.open("exercises?seed=77&lang=fr", picture=False)
     problem = tab.page.locator(".st-key-exercise-gd")
-    for value, says in ((2 * draw("gd", 77).numbers["theta1"] - answer, "signe"), (answer, "Exact")):
+    for value, says in (
+        (2 * draw("gd", 77).numbers["theta1"] - answer, "signe"),
+        (answer, "Exact"),
+    ):
         problem.get_by_role("textbox").fill(f"{value:.2f}".replace(".", ","))
         problem.get_by_role("textbox").press("Enter")
         expect(problem.locator(".dl-notice")).to_contain_text(says)

@@ -36,8 +36,7 @@ def test_a_french_file_is_fitted_descended_and_seen_by_nobody_else(tab, new_tab,
     tab.player.get_by_role("button", name="Newton").click()
     tab.settle()
     assert tab.numbers("[data-card=reading]")[:2] == pytest.approx([intercept, slope], rel=5e-3)
-    tab["play"].click()
-    expect(tab.player).to_have_attribute("data-step", "2")
+    tab.play_for_a_moment()
     assert set(tab.query) == {"v", "lang", "data", "loss", "focus"}
 
     other = new_tab().open(tab.page.url.removeprefix(f"{server.url}/"), picture=False)
@@ -114,7 +113,9 @@ def test_column_names_stay_text_everywhere(tab, new_tab, tmp_path, monkeypatch):
         assert tab.page.locator("img[src=x], .dl-player a").count() == 0
         tab.press("Share")
         expect(tab.page.get_by_text("This export contains uploaded data")).to_be_visible()
-        buttons = [tab.page.locator(f".st-key-save-{kind} button").first for kind in ("html", "csv", "py")]
+        buttons = [
+            tab.page.locator(f".st-key-save-{kind} button").first for kind in ("html", "csv", "py")
+        ]
         html, table, script = (download(tab, button, tmp_path) for button in buttons)
         offline = new_tab(tmp_path.as_uri(), offline=True).open(html.name)
         expect(offline.page.locator("main")).to_contain_text("contains uploaded data")

@@ -20,8 +20,7 @@ def test_it_opens_on_whole_paths_then_plays_pauses_and_steps(tab):
     tab.open("descent")
     assert tab.count("step") == 100
     finished = tab.drawing("data")
-    tab["play"].click()
-    tab.page.wait_for_function("() => [3, 4, 5, 6].includes(+document.querySelector('.dl-player').dataset.step)")
+    tab.play_for_a_moment()
     tab["play"].click()
     tab.frames(2)
     paused = tab.count("step")
@@ -30,8 +29,8 @@ def test_it_opens_on_whole_paths_then_plays_pauses_and_steps(tab):
     for act, expected in [
         (tab["forward"].click, paused + 1),
         (tab["back"].click, paused),
-        (lambda: tab["scrub"].fill("40"), 40),
-        (lambda: tab["play"].press("ArrowRight"), 41),
+        (lambda: tab["scrub"].fill("95"), 95),
+        (lambda: tab["play"].press("ArrowRight"), 96),
         (lambda: tab["play"].press("Home"), 0),
         (lambda: tab["play"].press("End"), 100),
     ]:
@@ -63,7 +62,11 @@ def test_dragging_alpha_redraws_with_no_server_and_commits_on_release(tab):
     tab.page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(1)))
     tab.open("descent")
     expect(tab.player.locator(".dl-slider")).to_have_attribute("data-ready", "true")
-    before, requests, entries = tab.query["alpha.gd"], len(sent), tab.page.evaluate("history.length")
+    before, requests, entries = (
+        tab.query["alpha.gd"],
+        len(sent),
+        tab.page.evaluate("history.length"),
+    )
     revision, drawings = tab.count("revision"), {tab.drawing("cost")}
     tab.hold_and_move(tab["alpha"], -60, 0)
     drawings.add(tab.drawing("cost"))
@@ -93,7 +96,11 @@ def test_the_slider_acts_on_the_selected_method(tab):
 @pytest.mark.parametrize("solid", "01")
 def test_dragging_the_start_brings_new_paths_and_one_back_entry(tab, solid):
     tab.open(f"descent?solid={solid}")
-    before, revision, entries = tab.query, tab.count("revision"), tab.page.evaluate("history.length")
+    before, revision, entries = (
+        tab.query,
+        tab.count("revision"),
+        tab.page.evaluate("history.length"),
+    )
     x, y = tab.centre(tab["start"])
     tab.hold_and_move(tab["start"], 60, 50)
     if solid == "0":
@@ -149,7 +156,7 @@ def test_the_overlay_stays_on_the_surface_when_it_is_turned(tab):
     knob = tab.centre(tab["start"])
     assert np.hypot(*np.subtract(knob, before)) > 10
     tab.player.get_by_role("button", name="SGD").click()
-    tab.choose("Loss", "Squared")
+    tab.wait_for_query("focus")
     assert tab.centre(tab["start"]) == pytest.approx(knob, abs=1.5)
     point = [*lab.theta, float(lab.problem.cost.value(lab.theta))]
     tab.page.add_style_tag(content=".dl-knob, .dl-body > canvas { visibility: hidden }")

@@ -26,7 +26,9 @@ def test_the_link_and_its_qr_code_are_the_address(tab):
     expect(tab.page.get_by_test_id("stCode")).to_have_text(tab.page.url)
     expect(tab.page.get_by_role("alert")).to_contain_text("localhost")
     tab.press("QR code for the room")
-    expected = segno.make(tab.page.url, error="l").svg_data_uri(scale=8, light="white", omitsize=True)
+    expected = segno.make(tab.page.url, error="l").svg_data_uri(
+        scale=8, light="white", omitsize=True
+    )
     image = tab.page.locator(".dl-qr")
     assert unquote(image.get_attribute("src")) == unquote(expected)
     assert image.bounding_box()["width"] > 300
@@ -39,8 +41,7 @@ def test_the_exported_page_plays_offline(tab, new_tab, tmp_path, solid):
     page = download(tab, tab.page.get_by_role("button", name="Offline page"), tmp_path)
     offline = new_tab(tmp_path.as_uri(), offline=True).open(page.name)
     end = offline.drawing("cost")
-    offline["play"].click()
-    expect(offline.player).to_have_attribute("data-step", "2")
+    offline.play_for_a_moment()
     assert offline.drawing("cost") != end
 
 

@@ -41,7 +41,9 @@ def serve(
     url = f"http://127.0.0.1:{port}/{prefix}".rstrip("/")
     with tempfile.TemporaryDirectory() as folder, (Path(folder) / "log").open("w") as log:
         environment = {**os.environ, **(env or {})}
-        process = subprocess.Popen([*command, *flags], cwd=cwd, env=environment, stdout=log, stderr=log)
+        process = subprocess.Popen(
+            [*command, *flags], cwd=cwd, env=environment, stdout=log, stderr=log
+        )
         try:
             _wait_for(url, process, Path(log.name))
             yield Server(url, process.pid, port, Path(log.name))

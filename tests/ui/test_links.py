@@ -81,7 +81,22 @@ def test_computed_defaults_are_spelt_out():
 
 @pytest.mark.parametrize(
     "bad",
-    ["steps=1e12", "steps=2.5", "m=-3", "noise=nan", "l2=inf", "alpha.gd=0", "alpha.newton=1", "loss=cubic", "methods=gd+magic", "lang=de", "theta0=1e400", "colour=red", "v=7", "data="],
+    [
+        "steps=1e12",
+        "steps=2.5",
+        "m=-3",
+        "noise=nan",
+        "l2=inf",
+        "alpha.gd=0",
+        "alpha.newton=1",
+        "loss=cubic",
+        "methods=gd+magic",
+        "lang=de",
+        "theta0=1e400",
+        "colour=red",
+        "v=7",
+        "data=",
+    ],
 )
 def test_a_bad_value_falls_back_and_is_named(bad):
     query = dict(parse_qsl(bad, keep_blank_values=True))
@@ -112,7 +127,15 @@ def test_a_link_holds_nothing_of_a_visitors_data():
 
 @pytest.mark.parametrize(
     ("host", "local"),
-    [("localhost:8501", True), ("127.0.0.1", True), ("[::1]", True), ("0.0.0.0", True), ("lab.example", False), ("192.0.2.7:8501", False), ("localhost.example", False)],
+    [
+        ("localhost:8501", True),
+        ("127.0.0.1", True),
+        ("[::1]", True),
+        ("0.0.0.0", True),
+        ("lab.example", False),
+        ("192.0.2.7:8501", False),
+        ("localhost.example", False),
+    ],
 )
 def test_localhost_links_are_recognised(host, local):
     assert is_local(f"http://{host}/descent?v=1") is local

@@ -54,7 +54,9 @@ def test_every_method_draws_on_every_data_and_loss(data, loss):
 
 @pytest.mark.parametrize("place", PLACES)
 def test_every_view_opens_on_every_data_and_loss(screen, place):
-    for (data, loss), lang in zip([*PAIRS, ("saddle", "hinge")], itertools.cycle(LANGUAGES), strict=False):
+    for (data, loss), lang in zip(
+        [*PAIRS, ("saddle", "hinge")], itertools.cycle(LANGUAGES), strict=False
+    ):
         if picture := screen(f"{place}&data={data}&loss={loss}&lang={lang}&steps=10").picture:
             assert_no_nan(picture)
 
@@ -62,7 +64,9 @@ def test_every_view_opens_on_every_data_and_loss(screen, place):
 @pytest.mark.parametrize("extreme", EXTREMES)
 def test_the_extremes_of_each_control(screen, extreme):
     shift = EXTREMES.index(extreme)
-    for place, loss in zip(PLACES, itertools.islice(itertools.cycle(LOSSES), shift, None), strict=False):
+    for place, loss in zip(
+        PLACES, itertools.islice(itertools.cycle(LOSSES), shift, None), strict=False
+    ):
         point = "point=1&point_x=0&point_y=0&" * extreme.startswith("point")
         if picture := screen(f"{place}&{point}loss={loss}&{extreme}").picture:
             assert_no_nan(picture)

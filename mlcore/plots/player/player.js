@@ -78,7 +78,6 @@ export class Player {
     this.look = lookOf(this.root, picture);
     this.values = new Values(picture.nodes, this.inputs, this.late);
     this.#content = picture.nodes.map((node) => node.array?.bdata).join();
-    this.root.lang = picture.lang;
     setName(this.save, picture.words.save);
     const areas = picture.areas.map((row) => `"${row}"`).join(" ");
     const { columns, rows, scale } = picture;

@@ -25,7 +25,8 @@ const parsed = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
 /** @param {Component} component */
 export function showPicture({ data, parentElement, setTriggerValue }) {
   const { picture, answered } = parsed(data);
-  document.documentElement.lang = picture.lang;
+  // Setting it again, even to the same value, would restyle the whole page.
+  if (document.documentElement.lang !== picture.lang) document.documentElement.lang = picture.lang;
   const player = players.get(parentElement);
   if (player) player.update(picture, answered);
   else {
@@ -70,5 +71,8 @@ export function receiveLate({ data }) {
   for (const [name, packed] of Object.entries(parsed(data))) {
     late.set(name, unpack(/** @type {Packed} */ (packed)));
   }
-  for (const player of players.values()) player.invalidate();
+  for (const player of players.values()) {
+    if (player.inputs.moved("slider")) player.invalidate();
+    else player.slider.paint();
+  }
 }
