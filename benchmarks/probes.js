@@ -25,11 +25,12 @@ for (const type of ["pointermove", "pointerdown", "keydown", "input"]) {
 }
 
 const clear = CanvasRenderingContext2D.prototype.clearRect;
-CanvasRenderingContext2D.prototype.clearRect = function (...box) {
+/** @type {(this: CanvasRenderingContext2D, x: number, y: number, w: number, h: number) => void} */
+CanvasRenderingContext2D.prototype.clearRect = function (x, y, width, height) {
   const since = unpainted;
   unpainted = 0;
   if (since) rendered().then((time) => paintDelays.push(time - since));
-  clear.apply(this, box);
+  clear.call(this, x, y, width, height);
 };
 
 Object.assign(window, {

@@ -81,7 +81,8 @@ class Visitor:
 
     async def _receive(self) -> ForwardMsg:
         data = await asyncio.wait_for(self.socket.recv(decode=False), _PATIENCE_SECONDS)
-        return ForwardMsg.FromString(data)
+        message: ForwardMsg = ForwardMsg.FromString(data)
+        return message
 
     def _note(self, message: ForwardMsg) -> None:
         element = message.delta.new_element

@@ -62,7 +62,7 @@ def softplus(t: Floats) -> Floats:
 @np.errstate(over="ignore")  # 1 / ∞ is the right answer, 0
 def _logistic_slope(z: Floats, y: Floats) -> Floats:
     # −y σ(−yz), three times faster than with expit.
-    return -y / (1 + np.exp(y * z))
+    return np.asarray(-y / (1 + np.exp(y * z)))
 
 
 def _logistic_curvature(z: Floats, y: Floats) -> Floats:

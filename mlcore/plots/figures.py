@@ -33,16 +33,13 @@ def axis(title: str, span: Range, log: bool = False, **extra: Any) -> dict[str, 
     }
 
 
-def figure(
-    x: dict[str, Any], y: dict[str, Any], traces: Sequence[dict[str, Any]] = (), subject: str = ""
-) -> Figure:
-    """The user's zoom is kept for as long as `subject` stays the same."""
+def figure(x: dict[str, Any], y: dict[str, Any], traces: Sequence[dict[str, Any]] = ()) -> Figure:
     margin = {"l": 56, "r": 8, "t": 6, "b": 38}
-    return {"data": list(traces), "layout": _layout(subject, xaxis=x, yaxis=y, margin=margin)}
+    return {"data": list(traces), "layout": _layout(xaxis=x, yaxis=y, margin=margin)}
 
 
 def solid_figure(
-    x: dict[str, Any], y: dict[str, Any], z: dict[str, Any], trace: dict[str, Any], subject: str
+    x: dict[str, Any], y: dict[str, Any], z: dict[str, Any], trace: dict[str, Any]
 ) -> Figure:
     axes = {
         f"{name}axis": {
@@ -63,7 +60,7 @@ def solid_figure(
         "hovermode": False,
     }
     margin = dict.fromkeys("lrtb", 0)
-    return {"data": [trace], "layout": _layout(subject, scene=scene, margin=margin)}
+    return {"data": [trace], "layout": _layout(scene=scene, margin=margin)}
 
 
 def contour(xs: Floats, ys: Floats, heights: Floats, levels: int = 16) -> dict[str, Any]:
@@ -112,11 +109,10 @@ def _grid(heights: Floats) -> dict[str, Any]:
     return {**packed(heights, rough=True), "shape": "{},{}".format(*heights.shape)}
 
 
-def _layout(subject: str, **parts: Any) -> dict[str, Any]:
+def _layout(**parts: Any) -> dict[str, Any]:
     clear = "rgba(0,0,0,0)"
     return {
         **parts,
-        "uirevision": subject,
         "paper_bgcolor": clear,
         "plot_bgcolor": clear,
         "font": {"color": palette.MUTED},

@@ -222,11 +222,16 @@ def _maximum(t: Translator, fit: Fit, note: str) -> Html:
         return tag("p", why, class_="dl-alarm")
     values = [t.number(value, 3) for value in fit.theta]
     if fit.stderr is not None:
-        values = [
-            f"{value} ± {t.number(error, 2)}"
-            for value, error in zip(values, fit.stderr, strict=True)
-        ]
+        values = [_with_error(t, *pair) for pair in zip(fit.theta, fit.stderr, strict=True)]
     key = "likelihood.maximum" if fit.stderr is not None else "likelihood.maximum_alone"
     exact = dict(zip(("theta0", "theta1"), map(repr, fit.theta.tolist()), strict=True))
     go = markup.button(t("likelihood.go"), exact)
     return markup.escaped(tag("p", t(key, a=values[0], b=values[1]), " ", go), tag("p", note))
+
+
+def _with_error(t: Translator, value: float, error: float) -> str:
+    """Both to the decimal place of the error's second digit."""
+    if not 1e-5 < error < 100:
+        return f"{t.number(value)} ± {t.number(error, 2)}"
+    decimals = 1 - int(np.floor(np.log10(error)))
+    return f"{t.fixed(value, decimals)} ± {t.fixed(error, decimals)}"

@@ -51,6 +51,7 @@ class Mark:
     length: float | None = None  # in pixels, for an arrow that shows a direction only
     label: str | None = None  # each {} takes the next slot
     slots: Sequence[Slot] = ()
+    centred: bool = False  # the label sits on the point, not beside it
 
 
 @dataclass(frozen=True)

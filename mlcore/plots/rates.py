@@ -15,16 +15,25 @@ def rate_panel(t: Translator, walk: Walk, alphas: Floats, found: Survey, most_st
     edges = np.concatenate([alphas[:1] / 1.1, np.sqrt(alphas[1:] * alphas[:-1]), alphas[-1:] * 1.1])
     top = 4.0 * most_steps
     zones = (
-        ("crawling", 0, found.crawling_until, palette.MUTED, top),
-        ("oscillating", found.oscillating_from, found.diverging_from, palette.GOLD, 0.8),
-        ("diverging", found.diverging_from, len(alphas), palette.RED, top),
+        ("crawling", 0, found.crawling_until, palette.MUTED, top / 1.9),
+        ("oscillating", found.oscillating_from, found.diverging_from, palette.GOLD, 1.6),
+        ("diverging", found.diverging_from, len(alphas), palette.RED, top / 1.9),
     )
     marks = []
     for name, first, last, color, height in zones:
         if first < last:
             left, right = edges[first], edges[last]
             marks.append(Mark("bars", left, 0.1, right, 2 * top, color=color, opacity=0.13))
-            marks.append(Mark("text", left, height, color=color, label=t(f"zone.{name}")))
+            marks.append(
+                Mark(
+                    "text",
+                    np.sqrt(left * right),
+                    height,
+                    color=color,
+                    label=t(f"zone.{name}"),
+                    centred=True,
+                )
+            )
     color, needed = walk.style.color, found.steps_needed
     here = live(alphas).at(SLIDER)
     marks += [

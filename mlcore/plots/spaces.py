@@ -151,7 +151,7 @@ class ParameterSpace:
         equal = {"scaleanchor": "x"} if self.honest_angles else {}
         x, y = self._axes(zeroline=False, showgrid=False)
         trace = figures.contour(xs, ys, _shades(gaps))
-        return figures.figure(x, y | equal, [trace], subject=self._subject)
+        return figures.figure(x, y | equal, [trace])
 
     @cached_property
     def heights(self) -> tuple[Floats, Floats, Floats]:
@@ -167,17 +167,11 @@ class ParameterSpace:
         top = float(min(gaps.max(), max(4 * np.median(gaps), 1.3 * start_gap))) or 1.0
         z = figures.axis("J", (self.lowest - 0.02 * top, self.lowest + top))
         trace = figures.relief(xs, ys, self.lowest + np.minimum(gaps, 20 * top), _shades(gaps))
-        return figures.solid_figure(*self._axes(), z, trace, subject="relief")
+        return figures.solid_figure(*self._axes(), z, trace)
 
     def optimum_mark(self, label: str) -> Mark:
         x, y = self.problem.optima.T
         return Mark("points", x, y, z=self.lowest, symbol="star", size=6, label=label)
-
-    @property
-    def _subject(self) -> str:
-        """Windows of about the same place and size share a zoom; for others it has no meaning."""
-        sizes = np.log10(np.ptp(self.problem.window, axis=1))
-        return str(np.round([*sizes, *(self.problem.centre / 10**sizes / 3)]) + 0.0)
 
     def _axes(self, **extra: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         x, y = self.window

@@ -71,8 +71,8 @@ def _curve_panel(t: Translator, data: DataSpace, losses: Live) -> Panel:
     loss, (against, position) = data.problem.data.loss, _position(data)
     reach = 5.0 if against == "margin" else float(np.ptp(data.y_range)) / 2.5
     along = np.linspace(-reach, reach, 121)
-    marks, heights = [], losses
-    if loss.labels is Labels.COUNTS:  # each count has its own curve, so none is drawn
+    marks, heights, counts = [], losses, loss.labels is Labels.COUNTS
+    if counts:  # each count has its own curve, so none is drawn
         heights, span = losses - _least_losses(data), (-0.04 * reach, reach)
     else:
         curve = (
@@ -86,9 +86,12 @@ def _curve_panel(t: Translator, data: DataSpace, losses: Live) -> Panel:
         Mark("points", position, heights, color=_LOSS, size=3.5, opacity=0.8),
         Mark("points", position.at(POINTED), heights.at(POINTED), color=_LIT, size=6),
     ]
-    name = "L − min L" if loss.labels is Labels.COUNTS else "L"
+    name = "L − min L" if counts else "L"
     figure = figures.figure(
-        figures.axis(t(f"against.{against}"), (-reach, reach)), figures.axis(name, span)
+        figures.axis(
+            t("losses.count_residual" if counts else f"against.{against}"), (-reach, reach)
+        ),
+        figures.axis(name, span),
     )
     target = Target("example", heights, position)
     return Panel("curve", t("losses.each_loss"), figure, marks, target=target)

@@ -90,7 +90,7 @@ def convergence_panel(
     else:
         x = figures.axis(t("axis.updates"), (0, last))
     # A log axis would send a 0 infinitely far, so these sampled curves stop it near the edge.
-    resting = np.array([0, floor / 5, floor]), np.array([floor / 5, floor / 5, floor])
+    resting = np.array([0, floor / 30, floor]), np.array([floor / 30, floor / 30, floor])
     from_edge = np.array([0.0, 1, 2]), np.array([0.7 * by_examples, 1, 2])
     marks = [
         walk.path(walk.table.column(3).through(*from_edge), walk.table.column(2).through(*resting))

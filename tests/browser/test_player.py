@@ -180,6 +180,13 @@ def test_zoom_and_position_survive_a_change_of_control(tab):
     assert tab.query["loss"] == "huber" and tab.count("revision") > revision
     np.testing.assert_allclose(ranges(tab), zoomed, atol=0.02)
     assert tab.count("step") == 12
+    for _ in range(2):
+        tab.press("3-D")
+    np.testing.assert_allclose(ranges(tab), zoomed, atol=0.02)
+    tab.choose(
+        "Data", "Wealth and life expectancy"
+    )  # elsewhere, where that zoom would show nothing
+    assert ranges(tab)[0][0] > 20
 
 
 def test_axes_hold_still_while_a_path_diverges_and_a_click_cures_it(tab):

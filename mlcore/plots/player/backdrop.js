@@ -5,23 +5,38 @@ import { frameOf } from "./axes.js";
 /** @returns {any} The library is a classic script, loaded before any player is made. */
 export const plotly = () => /** @type {any} */ (window).Plotly;
 
+/**
+ * The user's zoom or camera, and the ranges that Python last gave the axes.
+ * @typedef {{values: Record<string, any>, ranges: number[][]}} View
+ */
+
+/**
+ * A zoom means nothing once the axes are somewhere else, or on another scale.
+ * @param {number[][]} before
+ * @param {number[][]} after
+ */
+function alike(before, after) {
+  return before.every(([low, high], k) => {
+    const [newLow, newHigh] = after[k];
+    const growth = (newHigh - newLow) / (high - low);
+    return newLow < high && newHigh > low && growth < 4 && growth > 1 / 4;
+  });
+}
+
 /** The still part of a panel, drawn by Plotly. It keeps the user's zoom or camera. */
 export class Backdrop {
-  /** @type {Record<string, any>} */
-  #view = {};
   #drawn = "";
-  #subject = "";
   #redraw = () => {};
   #listening = false;
-  /** @type {Promise<unknown>} */
-  ready = Promise.resolve();
 
   /**
    * @param {HTMLElement} plot
+   * @param {View} view Owned by the player, so that it outlives a switch to 3-D and back.
    * @param {() => void} onChange Called when the axes may have moved.
    */
-  constructor(plot, onChange) {
+  constructor(plot, view, onChange) {
     this.plot = plot;
+    this.view = view;
     this.onChange = onChange;
   }
 
@@ -32,17 +47,17 @@ export class Backdrop {
    * @param {{width: number, height: number}} size
    */
   show(figure, look, size) {
-    // Plotly's own name for "the same subject": while it holds, so does the user's view.
-    const subject = String(figure.layout.uirevision);
-    if (subject !== this.#subject) this.#view = {};
+    const { xaxis, yaxis } = figure.layout;
+    const ranges = xaxis ? [xaxis.range, yaxis.range] : [];
+    if (!alike(this.view.ranges, ranges)) this.view.values = {};
+    this.view.ranges = ranges;
     const source = look.resolve(JSON.stringify(figure));
     const drawing = JSON.stringify([size, look.scale, look.lang]) + source;
-    this.#subject = subject;
     if (drawing === this.#drawn || !size.width || !size.height) return;
     this.#drawn = drawing;
     this.#redraw = () => {
       const { data, layout } = JSON.parse(source);
-      for (const [path, value] of Object.entries(this.#view)) {
+      for (const [path, value] of Object.entries(this.view.values)) {
         const [part, field] = path.split(".");
         layout[part][field] = value;
       }
@@ -50,8 +65,8 @@ export class Backdrop {
       layout.font = { ...layout.font, family: look.font, size: 12 * look.scale };
       const separators = look.lang === "fr" ? ",\u202f" : ".,";
       const config = { staticPlot: !layout.scene, displayModeBar: false, showSendToCloud: false };
-      Object.assign(layout, size, { separators, uirevision: undefined });
-      this.ready = plotly().react(this.plot, data, layout, config).then(this.onChange);
+      Object.assign(layout, size, { separators });
+      plotly().react(this.plot, data, layout, config).then(this.onChange);
       this.#listen();
     };
     this.#redraw();
@@ -78,7 +93,7 @@ export class Backdrop {
   }
 
   reset() {
-    this.#view = {};
+    this.view.values = {};
     this.#redraw();
   }
 
@@ -91,7 +106,7 @@ export class Backdrop {
     this.#listening = true;
     const plot = /** @type {any} */ (this.plot);
     plot.on("plotly_relayout", () => {
-      this.#view = frameOf(plot)?.view ?? {};
+      this.view.values = frameOf(plot)?.view ?? {};
       this.onChange();
     });
   }

@@ -3,7 +3,7 @@
 
 /** Writes labels beside what they name, clear of each other and of the plot's edges. */
 export class Labels {
-  /** @type {{text: string, color: string, anchors: Pixel[]}[]} */
+  /** @type {{text: string, color: string, anchors: Pixel[], centred: boolean}[]} */
   #wanted = [];
   /** @type {number[][]} */
   #taken = [];
@@ -12,17 +12,19 @@ export class Labels {
    * @param {string} text
    * @param {string} color
    * @param {Pixel[]} anchors Where it may go, best first.
+   * @param {boolean} centred On its anchor, rather than beside it.
    */
-  add(text, color, anchors) {
-    if (anchors.length) this.#wanted.push({ text, color, anchors });
+  add(text, color, anchors, centred) {
+    if (anchors.length) this.#wanted.push({ text, color, anchors, centred });
   }
 
   /**
    * @param {Pixel} centre
-   * @param {number} radius
+   * @param {number} across Half the width to keep clear.
+   * @param {number} [up] Half the height.
    */
-  avoid([x, y], radius) {
-    this.#taken.push([x - radius, y - radius, x + radius, y + radius]);
+  avoid([x, y], across, up = across) {
+    this.#taken.push([x - across, y - up, x + across, y + up]);
   }
 
   /**
@@ -36,7 +38,7 @@ export class Labels {
     Object.assign(pen, { globalAlpha: 1, lineWidth: 3.5, strokeStyle: look.paper });
     Object.assign(pen, { font: `600 ${13 * look.scale}px ${look.font}`, textBaseline: "middle" });
     pen.setLineDash([]);
-    for (const { text, color, anchors } of this.#wanted) {
+    for (const { text, color, anchors, centred } of this.#wanted) {
       const { width } = pen.measureText(text);
       const places = [gap, 2.4 * gap]
         .flatMap((away) =>
@@ -51,7 +53,11 @@ export class Labels {
         .filter(
           ([l, t, r, b]) => l >= box.left && t >= box.top && r <= box.right && b <= box.bottom,
         );
-      const place = places.find((candidate) => this.#free(candidate)) ?? places[0];
+      const [x, y] = anchors[0];
+      const left = Math.min(Math.max(x - width / 2, box.left), box.right - width);
+      const place = centred
+        ? [left, y - height / 2, left + width, y + height / 2]
+        : (places.find((candidate) => this.#free(candidate)) ?? places[0]);
       if (!place) continue;
       this.#taken.push(place);
       pen.fillStyle = color;

@@ -193,7 +193,10 @@ export function drawMarks(surface, marks, grips) {
   const { pen, frame, values, look } = surface;
   const brush = { ...surface, labels: new Labels() };
   const { left, top, right, bottom } = frame.box;
-  for (const grip of grips) brush.labels.avoid(grip, 11 * look.scale);
+  for (const [x, y] of grips) {
+    brush.labels.avoid([x, y], 11 * look.scale);
+    brush.labels.avoid([x, y - 24 * look.scale], 20 * look.scale, 8 * look.scale); // its caption
+  }
   pen.save();
   pen.beginPath();
   pen.rect(left - 5, top - 5, right - left + 10, bottom - top + 10);
@@ -210,7 +213,7 @@ export function drawMarks(surface, marks, grips) {
       (text, slot) => text.replace("{}", formatNumber(look.lang, values.number(slot.value), slot)),
       mark.label ?? "",
     );
-    if (label) brush.labels.add(label, color, anchors);
+    if (label) brush.labels.add(label, color, anchors, mark.centred);
   }
   pen.lineJoin = "round";
   brush.labels.write(pen, frame.box, look);

@@ -26,7 +26,8 @@ export class Panel {
     this.plot = element("div", { class: "dl-plot", "aria-hidden": "true" });
     this.canvas = element("canvas", { role: "img" });
     this.body = element("div", { class: "dl-body" }, this.plot, this.canvas);
-    this.backdrop = new Backdrop(this.plot, () => player.invalidate());
+    const view = (player.views[`${spec.area} ${this.solid}`] ??= { values: {}, ranges: [] });
+    this.backdrop = new Backdrop(this.plot, view, () => player.invalidate());
     this.zoomButtons = {
       in: iconButton("in", () => this.backdrop.zoom(0.6)),
       out: iconButton("out", () => this.backdrop.zoom(1 / 0.6)),

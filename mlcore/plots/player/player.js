@@ -17,7 +17,9 @@ import { Values } from "./values.js";
  * @param {Picture} picture
  * @returns {Look}
  */
-function lookOf(root, { scale, lang }) {
+function lookOf(root, picture) {
+  const { lang } = picture;
+  const scale = picture.scale * Math.min(Math.max(innerWidth / 1500, 1), 1.2); // grows on wide screens
   // Whatever the host page, light text means a dark theme.
   const { color, fontFamily } = getComputedStyle(root);
   const dark = Number(color.match(/[\d.]+/g)?.[1]) > 128;
@@ -32,6 +34,8 @@ export class Player {
   panels = new Map();
   /** @type {Card[]} */
   cards = [];
+  /** @type {Record<string, import("./backdrop.js").View>} */
+  views = {};
   inputs = new Inputs(() => this.invalidate());
   #stale = false;
   #frame = 0;
@@ -80,7 +84,8 @@ export class Player {
     this.#content = picture.nodes.map((node) => node.array?.bdata).join();
     setName(this.save, picture.words.save);
     const areas = picture.areas.map((row) => `"${row}"`).join(" ");
-    const { columns, rows, scale } = picture;
+    const { columns, rows } = picture;
+    const { scale } = this.look;
     const below = Math.max(
       2.2,
       (picture.clock || picture.slider ? 3.3 : 0) + 1.85 * picture.footer_lines,

@@ -27,6 +27,7 @@
  * @property {string} [symbol]
  * @property {string} [label]
  * @property {number} [length]
+ * @property {boolean} centred
  * @property {Slot[]} slots
  *
  * @typedef {object} Grip

@@ -21,7 +21,8 @@ def plain_sum(lab: Lab) -> Lab:
     e = lab.experiment
     if not (e.l2 or e.mean):
         return lab
-    return lab.but(l2=0.0, mean=False, alphas=())
+    theta0, theta1 = lab.theta.tolist()
+    return lab.but(l2=0.0, mean=False, alphas=(), theta0=theta0, theta1=theta1)
 
 
 def walking_method(lab: Lab) -> str:
