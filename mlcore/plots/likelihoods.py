@@ -43,11 +43,13 @@ class Inference:
     @cached_property
     def peak(self) -> Figure:
         """L's contours, on a grid of their own: with many examples they fit in one cell of J's."""
-        space, low, high = self.space, *np.transpose(self.space.window)
+        space, cost = self.space, self.likelihood.cost
+        middle, reach = np.mean(space.window, axis=1), space.reach
         if self.region is not None:
             middle, reach = self.region.mean(axis=0), np.ptp(self.region, axis=0) * 0.7
-            low, high = middle - reach, middle + reach
-        xs, ys = np.linspace(low, high, 45).T
+        elif cost.optimum.exists:
+            middle, reach = cost.optimum.theta, reach * min(1, 5 / np.sqrt(cost.m))
+        xs, ys = np.linspace(middle - reach, middle + reach, 51).T
         costs = np.nan_to_num(surface(space.problem.sketch, xs, ys), nan=np.inf)
         heights = 1 - np.exp((costs.min() - costs) / self.likelihood.unit)
         layout = {**space.contour["layout"], "plot_bgcolor": palette.HILL}

@@ -15,6 +15,8 @@ from mlcore.plots.picture import Card, Changes, Slot
 
 _SLOT = re.compile(r"<mtext>@(\d+)@</mtext>")
 _MATRIX = re.compile(r"<mo[^>]*>(?:&#x0005B;|\[)</mo><mtable(.*?)</mtable><mo[^>]*>[^<]*</mo>")
+_CASES = re.compile(r"<mo[^>]*>&#x0007B;</mo><mtable")
+_BAR = re.compile(r"<mo[^>]*>&#x0007C;</mo>")
 
 Form = Literal["number", "whole", "exp", "factor"]
 
@@ -42,6 +44,9 @@ def math(latex: str) -> Html:
     markup = _SLOT.sub(r'<mn data-slot="\1"></mn>', convert(latex))
     markup = re.sub(r"<m[io]>(log|max)</m[io]>", r'<mi class="dl-function">\1</mi>', markup)
     # Brackets drawn in CSS stretch even where the reader has no mathematics font.
+    markup = _BAR.sub(
+        '<mi mathvariant="normal">|</mi>', _CASES.sub('<mtable class="dl-cases"', markup)
+    )
     return Html(_MATRIX.sub(r'<mtable class="dl-matrix"\1</mtable>', markup))
 
 

@@ -42,7 +42,10 @@ def rate_panel(t: Translator, walk: Walk, alphas: Floats, found: Survey, most_st
         Mark("points", alphas, needed, color=color, size=2),
         Mark("points", here, live(needed).at(SLIDER), color=color, size=5),
     ]
+    if np.isnan(needed).all():
+        middle, label = np.sqrt(edges[0] * edges[-1]), t("zone.none", most=most_steps)
+        marks.append(Mark("text", middle, np.sqrt(top), label=label, centred=True))
     x = figures.axis("α", (edges[0], edges[-1]), log=True)
     y = figures.axis(t("axis.updates"), (0.8, top), log=True)
-    title = t("panel.rate", method=walk.label, factor=GAP_DIVIDED_BY, most=most_steps)
+    title = t("panel.rate", method=walk.label, factor=GAP_DIVIDED_BY)
     return Panel("side", title, figures.figure(x, y), marks)

@@ -142,12 +142,15 @@ class ParameterSpace:
     def lowest(self) -> float:
         return self.problem.walked.optimum.value
 
+    @property
+    def reach(self) -> Floats:
+        """Half the size of what may show. With equal scales, a view grows to its panel's shape."""
+        half: Floats = np.ptp(self.window, axis=1) / 2
+        return np.maximum(half * 1.1, half[::-1] * (2.1, 1.35)) if self.honest_angles else half
+
     @cached_property
     def contour(self) -> Figure:
-        half = np.ptp(self.window, axis=1) / 2
-        # With equal scales the view grows to the panel's shape, so the grid must reach further.
-        reach = np.maximum(half * 1.1, half[::-1] * (2.1, 1.35)) if self.honest_angles else half
-        xs, ys, gaps = self._grid(reach, (81, 69))
+        xs, ys, gaps = self._grid(self.reach, (81, 69))
         equal = {"scaleanchor": "x"} if self.honest_angles else {}
         x, y = self._axes(zeroline=False, showgrid=False)
         trace = figures.contour(xs, ys, _shades(gaps))

@@ -26,7 +26,7 @@ def stacking(
     return Picture(
         t,
         [
-            _data_panel(t, data, best),
+            _data_panel(t, data, losses, best),
             _curve_panel(t, data, losses),
             _stack_panel(t, data, losses, cost, at, best),
             Panel("theta", t("losses.same_line"), space.contour, star, [grip]),
@@ -40,8 +40,11 @@ def stacking(
     )
 
 
-def _data_panel(t: Translator, data: DataSpace, best: bool) -> Panel:
+def _data_panel(t: Translator, data: DataSpace, losses: Live, best: bool) -> Panel:
     x, y, h = live(data.x), live(data.y), data.prediction(THETA, data.x)
+    loss = data.problem.data.loss
+    if loss.labels is Labels.BINARY and not loss.noise:
+        h = y - losses * data.y  # a score beyond the margin is no error, so the stroke is the loss
     lit = x.at(POINTED), y.at(POINTED)
     marks = [
         Mark("segments", x, y, x, h, color=_LOSS, width=1.5, opacity=0.75),

@@ -104,7 +104,7 @@ def more(lab: Lab, *names: str, alphas: Sequence[str] = (), **overrides: Any) ->
         if not popover.open:
             return
         box = popover.container(
-            horizontal=True, gap="medium", vertical_alignment="bottom", width=450
+            horizontal=True, gap="medium", vertical_alignment="bottom", width=450, key="settings"
         )
     with box:
         for name in dict.fromkeys(names):

@@ -15,20 +15,41 @@ from mlcore.ui.words import aside, notice
 
 
 def menu(lab: Lab, run: Run | None) -> None:
-    t, address = lab.t, st.context.url or ""
-    if lab.page == "home" and not urlsplit(address).path:
-        address += "/"
-    link = f"{address}?{urlencode(links.to_query(lab.pinned))}"
-    st.code(link, language=None, wrap_lines=True)
-    if is_local(link):
-        notice(t("share.local"), "warning")
+    t = lab.t
+    popover = st.popover(t("share.share"), key="share", on_change="rerun")
+    if popover.open:
+        with popover.container(width=440):
+            st.code(_link(lab), language=None, wrap_lines=True)
+            _caveats(lab)
+            st.button(t("share.qr"), key="qr", on_click=_make_way_for_the_code)
+            if run and run.traces:
+                _downloads(lab, run)
+    if st.session_state.pop("show_qr", False):
+        st.dialog(t("share.qr"), width="medium")(_qr_code)(lab)
+
+
+def _link(lab: Lab) -> str:
+    address = st.context.url or ""
+    if lab.page == "home":
+        address = address.rstrip("/") + "/"
+    return f"{address}?{urlencode(links.to_query(lab.pinned))}"
+
+
+def _caveats(lab: Lab) -> None:
+    if is_local(_link(lab)):
+        notice(lab.t("share.local"), "warning")
     if lab.private:
-        aside(t("share.private_link"))
-    if st.toggle(t("share.qr"), key="qr"):
-        image = segno.make(link, error="l").svg_data_uri(scale=8, light="white", omitsize=True)
-        st.html(tag("img", src=image, alt=t("share.qr"), class_="dl-qr"))
-    if run and run.traces:
-        _downloads(lab, run)
+        aside(lab.t("share.private_link"))
+
+
+def _make_way_for_the_code() -> None:
+    st.session_state.update(share=False, show_qr=True)
+
+
+def _qr_code(lab: Lab) -> None:
+    image = segno.make(_link(lab), error="l").svg_data_uri(scale=8, light="white", omitsize=True)
+    st.html(tag("img", src=image, alt=lab.t("share.qr"), class_="dl-qr"))
+    _caveats(lab)
 
 
 def is_local(link: str) -> bool:

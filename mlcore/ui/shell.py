@@ -101,10 +101,7 @@ def _heading(lab: Lab, exported: Run | None) -> None:
     st.html(tag("h1", lesson.title(lab) or t(f"page.{lab.page}.title")), width="stretch")
     label = t("lesson.leave" if lab.experiment.present else "lesson.present")
     st.button(label, "present", on_click=lesson.toggle_presenting)
-    share = st.popover(t("share.share"), key="share", on_change="rerun")
-    if share.open:
-        with share.container(width=440):
-            sharing.menu(lab, exported)
+    sharing.menu(lab, exported)
     controls.control(lab, "lang", LANGUAGES, show=str.upper, inline=True)
 
 

@@ -31,7 +31,8 @@ def test_the_link_and_its_qr_code_are_the_address(tab):
     )
     image = tab.page.locator(".dl-qr")
     assert unquote(image.get_attribute("src")) == unquote(expected)
-    assert image.bounding_box()["width"] > 300
+    expect(image).to_be_in_viewport(ratio=1)
+    assert image.bounding_box()["width"] > 400
 
 
 @pytest.mark.parametrize("solid", "01")

@@ -26,6 +26,8 @@ def test_a_deep_link_opens_on_a_cold_server_under_a_prefix_and_outlives_a_restar
         link, drawn = tab.page.url, tab.drawing("cost")
         tab.page.goto("about:blank")
     with serve(prefix="cours/ml", port=first.port):
+        tab.open("exercises", picture=False).press("Descent Lab")  # the player first loads at home
+        expect(tab.player).to_have_attribute("data-step", "100")
         tab.open(link.removeprefix(f"{first.url}/"))
         assert tab.page.url == link and tab.drawing("cost") == drawn and tab.count("step") == 20
         tab.page.goto("about:blank")

@@ -1,21 +1,29 @@
 /** @import {Look, Pixel} from "./types.js" */
 /** @import {Frame} from "./axes.js" */
 
-/** Writes labels beside what they name, clear of each other and of the plot's edges. */
+/**
+ * @typedef {object} Label
+ * @property {string} text
+ * @property {string} color
+ * @property {Pixel[]} anchors Where it may go, best first.
+ * @property {boolean} centred On its anchor, rather than beside it.
+ */
+
+const CELL = 6;
+const SHARED = "shared";
+
+/** Writes labels beside what they name, clear of lines, of each other and of the plot's edges. */
 export class Labels {
-  /** @type {{text: string, color: string, anchors: Pixel[], centred: boolean}[]} */
+  /** @type {Label[]} */
   #wanted = [];
   /** @type {number[][]} */
   #taken = [];
+  /** @type {Map<number, string>} The colour of the line that crosses each cell of a coarse grid. */
+  #lines = new Map();
 
-  /**
-   * @param {string} text
-   * @param {string} color
-   * @param {Pixel[]} anchors Where it may go, best first.
-   * @param {boolean} centred On its anchor, rather than beside it.
-   */
-  add(text, color, anchors, centred) {
-    if (anchors.length) this.#wanted.push({ text, color, anchors, centred });
+  /** @param {Label} label */
+  add(label) {
+    if (label.anchors.length) this.#wanted.push(label);
   }
 
   /**
@@ -28,48 +36,99 @@ export class Labels {
   }
 
   /**
+   * @param {[Pixel, Pixel][]} segments
+   * @param {string} color
+   */
+  noteLine(segments, color) {
+    for (const [[x, y], [toX, toY]] of segments.slice(0, 300)) {
+      const count = Math.ceil(Math.hypot(toX - x, toY - y) / CELL);
+      for (let k = 0; k < count; k++) {
+        const cell = cellAt(x + ((toX - x) * k) / count, y + ((toY - y) * k) / count);
+        this.#lines.set(cell, (this.#lines.get(cell) ?? color) === color ? color : SHARED);
+      }
+    }
+  }
+
+  /**
    * @param {CanvasRenderingContext2D} pen
    * @param {Frame["box"]} box
    * @param {Look} look
    */
   write(pen, box, look) {
     const height = 14 * look.scale;
-    const gap = 6 * look.scale;
     Object.assign(pen, { globalAlpha: 1, lineWidth: 3.5, strokeStyle: look.paper });
     Object.assign(pen, { font: `600 ${13 * look.scale}px ${look.font}`, textBaseline: "middle" });
     pen.setLineDash([]);
-    for (const { text, color, anchors, centred } of this.#wanted) {
-      const { width } = pen.measureText(text);
-      const places = [gap, 2.4 * gap]
-        .flatMap((away) =>
-          anchors.flatMap(([x, y]) => [
-            [x + away, y - away - height],
-            [x - away - width, y + away],
-            [x + away, y + away],
-            [x - away - width, y - away - height],
-          ]),
-        )
-        .map(([x, y]) => [x, y, x + width, y + height])
-        .filter(
-          ([l, t, r, b]) => l >= box.left && t >= box.top && r <= box.right && b <= box.bottom,
-        );
-      const [x, y] = anchors[0];
-      const left = Math.min(Math.max(x - width / 2, box.left), box.right - width);
-      const place = centred
-        ? [left, y - height / 2, left + width, y + height / 2]
-        : (places.find((candidate) => this.#free(candidate)) ?? places[0]);
-      if (!place) continue;
-      this.#taken.push(place);
-      pen.fillStyle = color;
-      pen.strokeText(text, place[0], place[1] + height / 2);
-      pen.fillText(text, place[0], place[1] + height / 2);
+    for (const label of this.#wanted) {
+      const { width } = pen.measureText(label.text);
+      const [x, y] = label.anchors[0];
+      const corner = label.centred
+        ? [Math.min(Math.max(x - width / 2, box.left), box.right - width), y - height / 2]
+        : this.#bestCorner(label, [width, height], box, 6 * look.scale);
+      if (!corner) continue;
+      const [left, top] = corner;
+      this.#taken.push([left, top, left + width, top + height]);
+      pen.fillStyle = label.color;
+      pen.strokeText(label.text, left, top + height / 2);
+      pen.fillText(label.text, left, top + height / 2);
     }
   }
 
-  /** @param {number[]} place */
-  #free([left, top, right, bottom]) {
-    return this.#taken.every(
-      ([l, t, r, b]) => right + 3 < l || left - 3 > r || bottom < t || top > b,
-    );
+  /**
+   * @param {Label} label
+   * @param {Pixel} size
+   * @param {Frame["box"]} box
+   * @param {number} gap
+   */
+  #bestCorner({ anchors, color }, [width, height], box, gap) {
+    let best;
+    let least = Infinity;
+    for (const [rank, [x, y]] of anchors.entries()) {
+      // Beside another line, it could be taken for that line's label.
+      const doubt = this.#crossings([x - 14, y - 14, x + 14, y + 14], color);
+      for (const away of [gap, 2.4 * gap]) {
+        for (const left of [x + away, x - away - width]) {
+          for (const top of [y - away - height, y + away]) {
+            const place = [left, top, left + width, top + height];
+            if (left < box.left || top < box.top || place[2] > box.right || place[3] > box.bottom)
+              continue;
+            const harm =
+              200 * this.#overlaps(place) + 2 * this.#crossings(place) + doubt + rank + away / 3;
+            if (harm < least) [best, least] = [[left, top], harm];
+          }
+        }
+      }
+    }
+    return best;
   }
+
+  /** @param {number[]} place */
+  #overlaps([left, top, right, bottom]) {
+    const clear = (/** @type {number[]} */ [l, t, r, b]) =>
+      right + 3 < l || left - 3 > r || bottom < t || top > b;
+    return this.#taken.filter((other) => !clear(other)).length;
+  }
+
+  /**
+   * @param {number[]} place
+   * @param {string} [except] A colour whose lines do not count.
+   */
+  #crossings([left, top, right, bottom], except) {
+    let count = 0;
+    for (let x = left; x <= right; x += CELL) {
+      for (let y = top; y <= bottom; y += CELL) {
+        const color = this.#lines.get(cellAt(x, y));
+        if (color && color !== except) count++;
+      }
+    }
+    return count;
+  }
+}
+
+/**
+ * @param {number} x
+ * @param {number} y
+ */
+function cellAt(x, y) {
+  return Math.floor(x / CELL) * 4096 + Math.floor(y / CELL);
 }

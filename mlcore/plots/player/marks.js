@@ -86,6 +86,7 @@ const DRAW = {
     const { pen, frame, values, look } = brush;
     const pixels = pixelsOf(brush, mark.x, mark.y, mark.z);
     const whole = visibleSegments(frame.box, pixels);
+    brush.labels.noteLine(whole, look.resolve(mark.color));
     if (mark.fill) {
       pen.beginPath();
       for (const pixel of pixels) {
@@ -213,7 +214,7 @@ export function drawMarks(surface, marks, grips) {
       (text, slot) => text.replace("{}", formatNumber(look.lang, values.number(slot.value), slot)),
       mark.label ?? "",
     );
-    if (label) brush.labels.add(label, color, anchors, mark.centred);
+    if (label) brush.labels.add({ text: label, color, anchors, centred: mark.centred });
   }
   pen.lineJoin = "round";
   brush.labels.write(pen, frame.box, look);
