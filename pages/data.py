@@ -1,11 +1,12 @@
 """/data: read a table, fit a model to it, and take it to the other pages."""
 
-from contextlib import nullcontext
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from mlcore.data.limits import APP_LIMITS
 from mlcore.errors import DataError
 from mlcore.losses import LOSSES
 from mlcore.ui import controls, loading, shell, stage, state, storeroom, words
@@ -26,14 +27,16 @@ def show(lab: Lab) -> Run | None:
     if not upload:
         st.container(key="theory").markdown(t("theory.own"))
         return None
-    words.aside(loading.summary(t, upload))
+    if not upload.reading:
+        return None
+    loading.summary(t, upload.name, upload.reading)
     with st.container(gap="xsmall"):
         if upload.model:
             try:
                 run = show_model(lab, upload, upload.model)
             except DataError as error:
                 words.notice(error.message(t), "error")
-    loading.preview(t, upload)
+    loading.preview(t, upload, upload.reading)
     return run
 
 
@@ -83,21 +86,23 @@ def analysed(lab: Lab, upload: Upload, model: Model) -> Analysis:
     assert upload.reading
     asked = model, lab.experiment.l2, lab.experiment.delta
     if not upload.fitted or upload.fitted[0] != asked:
-        rows = len(upload.reading.table)
-        size = 200 * rows  # its indicator columns are not counted yet
-        large = size > storeroom.LARGE
-        waiting = (
-            st.spinner(lab.t("own.fitting", rows=rows), show_time=True) if large else nullcontext()
-        )
-        with waiting, storeroom.turn(size):
+        with turn_to_fit(lab, upload):
             upload.fitted = asked, own.analyse(upload, *asked)
     analysis: Analysis = upload.fitted[1]
     return analysis
 
 
+def turn_to_fit(lab: Lab, upload: Upload) -> AbstractContextManager[None]:
+    assert upload.reading
+    rows = len(upload.reading.table)
+    size = APP_LIMITS.parameters * rows  # its indicator columns are not counted yet
+    return storeroom.turn(size, lab.t("own.fitting", rows=rows))
+
+
 def offer_other_pages(lab: Lab, upload: Upload, model: Model, analysis: Analysis) -> None:
-    t, terms = lab.t, {term.name: term.source for term in analysis.fitted.terms[1:]}
+    t, terms = lab.t, own.portable_terms(analysis)
     if not terms:
+        words.aside(t("own.nothing_to_carry"))
         return
     column = upload.carried if upload.carried in terms else next(iter(terms))
     with st.container(horizontal=True, vertical_alignment="center", key="carry"):
@@ -106,7 +111,8 @@ def offer_other_pages(lab: Lab, upload: Upload, model: Model, analysis: Analysis
         st.selectbox(t("own.carry"), terms, label_visibility="collapsed", width=220, **binding)
         for page, view in DESTINATIONS.items():
             if st.button(f"{t(f'page.{page}.name')} →", key=f"to-{page}"):
-                data = own.carried(t, upload, model, str(terms[column]), column)
+                with st.container(), turn_to_fit(lab, upload):
+                    data = own.carried(t, upload, model, terms[column])
                 state.adopt(data, model.loss)
                 state.change({"view": view})
                 st.switch_page(script(page))

@@ -14,6 +14,8 @@ from mlcore.data.grid import Grid
 from mlcore.data.layout import Layout
 from mlcore.errors import DataError
 
+_ZERO_WIDTH = str.maketrans("", "", "\u200b\u2060\ufeff")
+
 
 @dataclass(frozen=True, eq=False)
 class Body:
@@ -82,7 +84,8 @@ def _row_names(cells: Cells, certain: bool) -> "pd.Index[Any] | None":
 
 def _unique(names: list[str]) -> list[str]:
     """V1, V2… for columns with no name and x, x.1, x.2… for a repeated one, as in R."""
-    names = [" ".join(name.split()) or f"V{j}" for j, name in enumerate(names, 1)]
+    visible = (" ".join(name.translate(_ZERO_WIDTH).split()) for name in names)
+    names = [name or f"V{j}" for j, name in enumerate(visible, 1)]
     taken, repeats = set(names), Counter[str]()
     for j, name in enumerate(names):
         if name in names[:j]:

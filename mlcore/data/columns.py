@@ -1,5 +1,6 @@
 """One column, whatever holds it, as numbers, dates or categories."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,9 +22,9 @@ from mlcore.data.cells import (
     trimmed,
     unaccented,
 )
-from mlcore.data.dates import is_date, read_dates
+from mlcore.data.dates import as_compact_dates, is_date, read_dates
 from mlcore.data.limits import MAX_LEVELS
-from mlcore.data.numerals import is_number, read_numbers, read_plain_numbers
+from mlcore.data.numerals import is_number, read_numbers, read_plain_numbers, strip_other_unit
 from mlcore.errors import DataError
 
 _NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal", "empty"}
@@ -48,21 +49,27 @@ def is_value(cell: str) -> bool:
 def interpret(cells: Cells) -> Meaning:
     """What trimmed cells hold: numbers or dates if most of them do, otherwise text."""
     if plain := read_plain_numbers(cells):
-        return plain
+        return as_compact_dates(plain)
     filled = blanked(cells, GAP_MARKS)
     if filled.null_count == len(filled):
         empty = blanked(cells, MISSING_MARKS).null_count == len(cells)
         return (
             Meaning(Kind.NUMBER, {"": np.full(len(cells), np.nan)}) if empty else Meaning(Kind.TEXT)
         )
-    examples = sample(filled)
-    for recognises, read in ((is_number, read_numbers), (is_date, read_dates)):
-        found = list(filter(recognises, examples))
-        # One word, such as "absent", may well fill most of a column of marks.
-        varied = len(set(found)) >= 3 * len(set(examples) - set(found))
-        if varied or 2 * len(found) >= len(examples):
-            return read(filled)
-    return Meaning(Kind.TEXT)
+    if _mostly(is_number, filled):
+        return as_compact_dates(read_numbers(filled))
+    if _mostly(is_date, filled):
+        return read_dates(filled)
+    bare = strip_other_unit(filled)
+    return read_numbers(bare) if bare and _mostly(is_number, bare) else Meaning(Kind.TEXT)
+
+
+def _mostly(recognises: Callable[[str], bool], cells: Cells) -> bool:
+    examples = sample(cells)
+    found = list(filter(recognises, examples))
+    # One word, such as "absent", may well fill most of a column of marks.
+    varied = len(set(found)) >= 3 * len(set(examples) - set(found))
+    return varied or 2 * len(found) >= len(examples)
 
 
 def as_column(values: "pd.Series[Any] | NDArray[Any]", name: str) -> Column:

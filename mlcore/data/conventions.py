@@ -27,8 +27,9 @@ def belies(meaning: Meaning, mark: str | None) -> bool:
         return False
     sizes = np.abs(meaning.readings[mark])
     largest = np.abs(list(meaning.readings.values())).max(axis=0)
-    shrunk, unmarked = sizes < largest, sizes == largest
-    return bool(shrunk.sum() >= 3 and (sizes[unmarked] >= 100).any())
+    shrunk, unmarked = np.count_nonzero(sizes < largest), sizes[sizes == largest]
+    hundreds = np.count_nonzero(unmarked >= 100)
+    return bool(shrunk and hundreds and (shrunk >= 3 or 2 * hundreds >= len(unmarked)))
 
 
 def _shown(meanings: list[Meaning], kind: Kind) -> set[str]:

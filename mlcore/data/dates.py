@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
@@ -59,6 +60,7 @@ _DATE = re.compile("|".join(re.sub(r"\?P<\w+>", "?:", form) for form in _FORMS),
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ][\d:.]+)?")
 _NOT_A_DATE = np.datetime64("NaT", "us")
 _BLOCK = 50_000
+_FEWEST_COMPACT_DATES = 4  # one number in 27 of that size is a date by chance
 
 
 def is_date(cell: str) -> bool:
@@ -87,6 +89,18 @@ def read_dates(cells: Cells) -> Meaning:
     if differ.any():
         return Meaning(Kind.DATE, readings, doubt_at("ambiguous_date", cells, differ))
     return Meaning(Kind.DATE, {"": by_day})
+
+
+def as_compact_dates(numbers: Meaning) -> Meaning:
+    """Dates if every number reads like 20260403, and too many differ for that to be chance."""
+    values = numbers.readings.get("")
+    if values is None or not 1900_01_01 <= np.nanmin(values) <= np.nanmax(values) <= 2099_12_31:
+        return numbers
+    codes, distinct = pd.factorize(values)
+    dates = pd.to_datetime(distinct.astype(int).astype(str), format="%Y%m%d", errors="coerce")
+    if len(distinct) < _FEWEST_COMPACT_DATES or dates.hasnans:
+        return numbers
+    return Meaning(Kind.DATE, {"": np.append(dates.to_numpy("datetime64[us]"), _NOT_A_DATE)[codes]})
 
 
 def _parse(cells: Cells) -> NDArray[np.datetime64]:

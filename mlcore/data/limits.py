@@ -33,7 +33,8 @@ class ModelLimits:
             raise DataError("model_too_large", rows=rows, parameters=parameters, limit=self.cells)
 
 
-APP_LIMITS = ModelLimits(parameters=200, cells=10_000_000)
+APP_LIMITS = ModelLimits(parameters=200, cells=5_000_000)
+MAX_MAGNITUDE = 1e50
 
 
 def check_table_size(rows: int, columns: int) -> None:
@@ -43,6 +44,12 @@ def check_table_size(rows: int, columns: int) -> None:
         raise DataError("too_many_columns", limit=MAX_COLUMNS)
     if rows * columns > MAX_CELLS:
         raise DataError("too_many_cells", limit=MAX_CELLS)
+
+
+def check_magnitude(column: str, largest: float) -> None:
+    """For the app, whose pictures hold squares of the values and of their ratios."""
+    if largest and not 1 / MAX_MAGNITUDE <= largest <= MAX_MAGNITUDE:
+        raise DataError("out_of_scale", column=column, value=float(largest))
 
 
 def check_bytes(size: int) -> None:

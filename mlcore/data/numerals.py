@@ -1,6 +1,7 @@
 """Numbers as people write them: 1234.5, 1 234,5 €, (1,234.50), 12 %."""
 
 import re
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -44,6 +45,12 @@ _NUMBER = re.compile("|".join(_PATTERNS.values()))
 _SPELLINGS = {mark: re.compile(pattern) for mark, pattern in _PATTERNS.items()}
 _PLAIN = re.compile(r"[-+]?(?:[0-9]+\.?|[0-9]*[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
 _UNIT_IN_CELL = re.compile(rf"^\W?({_CURRENCY})|({UNIT})\)?$")
+# Neither "2A" nor "2nd" has a unit. The plural's s is left out of the group.
+_ANY_UNIT = re.compile(
+    rf"[{_SIGNS}]?[0-9][0-9.,{_SPACES}]*(?!(?:e|è|ère|er|re|[eè]me|nde?|st|rd|th)$)"
+    rf"(?:(?<=[{_SPACES}])|(?=[^\W\d_]{{2}}))([^\W\d_][\w/²³%]{{0,19}}?)(?<![0-9])s?"
+)
+_MOST_LABELS = 5
 
 
 def is_number(cell: str) -> bool:
@@ -95,6 +102,19 @@ def read_numbers(cells: Cells) -> Meaning:
         return Meaning(Kind.NUMBER, readings)
     doubt = doubt_at("ambiguous_number", cells, matching(cells, ".*[.,].*"))
     return Meaning(Kind.NUMBER, readings, doubt)
+
+
+def strip_other_unit(cells: Cells) -> Cells | None:
+    """`cells` less a word that follows their numbers, as in "12 pts", if they share one."""
+    examples = set(sample(cells))
+    units = Counter(found[1] for cell in examples if (found := _ANY_UNIT.fullmatch(cell)))
+    if not units:
+        return None
+    ((unit, count),) = units.most_common(1)
+    # "1 room", "2 rooms" and "studio" are labels.
+    if count < min(len(examples), _MOST_LABELS + 1):
+        return None
+    return pc.replace_substring_regex(cells, rf"([0-9])[{_SPACES}]?\Q{unit}\Es?$", r"\1")
 
 
 def _marks_in(column: NDArray[np.uint8]) -> str:

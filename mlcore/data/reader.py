@@ -117,7 +117,7 @@ def _read(
 ) -> Reading:
     sheets: tuple[str, ...] = ()
     sheet_name = None
-    if isinstance(content, bytes) and is_workbook(content):
+    if is_workbook(content):
         grid, sheets, sheet_name = read_sheet(content, sheet)
     else:
         grid = read_text(content, separator, decimal)

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from typing import TypeGuard
 
 from mlcore.data import limits
 from mlcore.data.grid import Grid, split
@@ -13,18 +14,21 @@ from mlcore.errors import DataError
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _CONVERTER = Path(__file__).with_name("sheet_to_csv.py")
+_NO_SHEET = -1
 # As Python, Rust and calamine each say it.
 _OUT_OF_MEMORY = (b"MemoryError", b"memory allocation", b"Cell limit exceeded")
 
 
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((_ZIP, _OLD_EXCEL))
+def is_workbook(data: bytes | str) -> TypeGuard[bytes]:
+    return isinstance(data, bytes) and data.startswith((_ZIP, _OLD_EXCEL))
+
+
+def sheet_names(data: bytes) -> tuple[str, ...]:
+    return tuple(json.loads(_convert(data, _NO_SHEET))["sheets"])
 
 
 def read_sheet(data: bytes, sheet: str | int | None) -> tuple[Grid, tuple[str, ...], str]:
     """The cells of one sheet, the names of all the sheets, and the name of this one."""
-    if data.startswith(_ZIP):
-        _check_unpacked_size(data)
     description, _, text = _convert(data, sheet).partition(b"\n")
     found = json.loads(description)
     if found["sheet"] not in found["sheets"]:
@@ -46,6 +50,8 @@ def _check_unpacked_size(data: bytes) -> None:
 
 
 def _convert(data: bytes, sheet: str | int | None) -> bytes:
+    if data.startswith(_ZIP):
+        _check_unpacked_size(data)
     request = {
         "sheet": sheet,
         "memory": limits.MAX_WORKBOOK_MEMORY,

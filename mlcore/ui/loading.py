@@ -1,20 +1,23 @@
 """Getting a table in: the upload, pasted text, what was understood, and the overrides."""
 
 import json
-from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import plotly.data
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from mlcore.data.cells import excerpt
 from mlcore.data.limits import MAX_BYTES, MEGABYTE, check_bytes
 from mlcore.data.reader import Reading, read_content
 from mlcore.errors import DataError
+from mlcore.plots.markup import tag
 from mlcore.text import Translator
-from mlcore.ui import controls, state, storeroom, words
+from mlcore.ui import controls, reclaim, state, storeroom, words
 from mlcore.ui.experiment import OWN
 from mlcore.ui.upload import Upload
 
@@ -23,7 +26,6 @@ _DECIMALS = {".": "point", ",": "comma"}
 _DATE_ORDERS = {True: "day_first", False: "month_first"}
 _HEADER_LINES = 20
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _CELL_LENGTH = 8, 60, 40
-_WORKBOOK_SIGNATURES = (b"PK", b"\xd0\xcf")
 
 
 def sources(t: Translator) -> None:
@@ -50,17 +52,22 @@ def sources(t: Translator) -> None:
     with st.container():
         if asked := st.session_state.get("to_read"):
             _read(t, asked)
+        if visit.upload:
+            _show_failure(t, visit.upload)
     if visit.upload:
         row.button(t("own.forget"), key="forget", on_click=_forget)
     else:
         row.button(t("own.example"), key="example", on_click=_take_example)
 
 
-def summary(t: Translator, upload: Upload) -> str:
-    if not (reading := upload.reading):
-        return t("own.unread", name=upload.name)
+def summary(t: Translator, name: str, reading: Reading) -> None:
+    link = tag("a", t("own.see_preview"), href="#preview", style="color: inherit")
+    words.aside(_facts(t, name, reading), " · ", link)
+
+
+def _facts(t: Translator, name: str, reading: Reading) -> str:
     rows, columns = reading.table.shape
-    facts = [t("own.size", name=upload.name, rows=rows, columns=columns)]
+    facts = [t("own.size", name=name, rows=rows, columns=columns)]
     if reading.sheet is not None:
         facts.append(t("own.on_sheet", name=reading.sheet))
     if reading.separator in _SEPARATORS:
@@ -82,16 +89,35 @@ def summary(t: Translator, upload: Upload) -> str:
     return " · ".join(facts)
 
 
-def preview(t: Translator, upload: Upload) -> None:
-    reading, auto = upload.reading, t("own.automatic")
+def preview(t: Translator, upload: Upload, reading: Reading) -> None:
+    st.html(tag("h2", t("own.preview"), id="preview", style="font-size: 1.1rem; padding: 0"))
+    if not upload.attempt:
+        _overrides(t, upload)
+    st.html(_first_rows(t, reading))
 
+
+def _show_failure(t: Translator, upload: Upload) -> None:
+    failed = upload.attempt or upload
+    if not failed.failure:
+        return
+    kept = t("own.kept") if upload.attempt else ""
+    words.notice(f"{failed.failure.message(t)} {kept}", "error")
+    words.aside(t("own.unread", name=failed.name))
+    row = _overrides(t, failed)
+    if upload.attempt:
+        row.button(
+            t("own.give_up"), key="give-up", on_click=setattr, args=(upload, "attempt", None)
+        )
+
+
+def _overrides(t: Translator, upload: Upload) -> DeltaGenerator:
     def override(name: str, choices: dict[Any, str]) -> None:
         options = ["auto", *choices]
         position = options.index(upload.options.get(name, "auto"))
         binding = controls.bound(
             f"read-{name}-{t.lang}", position, partial(_override, name, options)
         )
-        labels = [auto, *choices.values()]
+        labels = [t("own.automatic"), *choices.values()]
         st.selectbox(
             t(f"own.{name}"),
             range(len(options)),
@@ -100,9 +126,10 @@ def preview(t: Translator, upload: Upload) -> None:
             **binding,
         )
 
-    with st.container(horizontal=True, key="overrides"):
-        if reading and reading.sheets:
-            override("sheet", {name: name for name in reading.sheets})
+    row = st.container(horizontal=True, vertical_alignment="bottom", key="overrides")
+    with row:
+        if upload.sheets:
+            override("sheet", {name: name for name in upload.sheets})
         else:
             override(
                 "separator", {mark: t(f"own.mark.{name}") for mark, name in _SEPARATORS.items()}
@@ -113,8 +140,7 @@ def preview(t: Translator, upload: Upload) -> None:
         override(
             "day_first", {order: t(f"own.order.{name}") for order, name in _DATE_ORDERS.items()}
         )
-    if reading:
-        st.html(_first_rows(t, reading))
+    return row
 
 
 def _first_rows(t: Translator, reading: Reading) -> str:
@@ -127,7 +153,9 @@ def _first_rows(t: Translator, reading: Reading) -> str:
     corner = reading.table.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS]
     cells = corner.astype(object).where(corner.notna(), "—").itertuples(index=False)
     rows = ([_cell(t, value)[:_CELL_LENGTH] for value in row] for row in cells)
-    return words.table([column.name for column in columns], [kinds, *rows], t("own.preview"))
+    return words.table(
+        [excerpt(column.name) for column in columns], [kinds, *rows], t("own.preview")
+    )
 
 
 def _cell(t: Translator, value: object) -> str:
@@ -137,35 +165,53 @@ def _cell(t: Translator, value: object) -> str:
 
 
 def _read(t: Translator, asked: Upload) -> None:
-    visit = state.visit()
-    before = visit.upload
-    # A small workbook can unpack to a large table.
-    packed = asked.content[:2] in _WORKBOOK_SIGNATURES
-    weight = len(asked.content) * (50 if packed else 1)
     try:
         check_bytes(len(asked.content))
-        storeroom.check_room(visit, len(asked.content))
-        waiting = (
-            st.spinner(t("own.reading"), show_time=True)
-            if weight > storeroom.LARGE
-            else nullcontext()
-        )
-        with waiting, storeroom.turn(weight):
-            asked.reading = read_content(asked.content, **asked.options)
-        same_file = before is not None and before.content is asked.content
-        asked.model = asked.first_model(before.model if before and same_file else None)
-        storeroom.keep(visit, asked)
-        _leave_old_data()
+        storeroom.check_room(state.visit(), len(asked.content))
+        with storeroom.turn(asked.weight, t("own.reading")):
+            _replace_upload(asked)
     except DataError as error:
-        kept = before is not None and before.reading is not None
-        words.notice(f"{error.message(t)} {t('own.kept') if kept else ''}", "error")
-        if not kept and weight <= storeroom.LARGE and not asked.reading:
-            visit.upload = asked  # small enough to hold, so that an override can be tried on it
+        before = state.visit().upload
+        kept = t("own.kept") if before and before.reading else ""
+        words.notice(f"{error.message(t)} {kept}", "error")
     except Exception:
         del st.session_state["to_read"]
         raise
     # Not in a `finally`: if a newer rerun interrupts this one, it must still find the file.
     del st.session_state["to_read"]
+
+
+def _replace_upload(asked: Upload) -> None:
+    visit = state.visit()
+    before = visit.upload if visit.upload and visit.upload.reading else None
+    if before:
+        before.attempt = None
+        if min(before.weight, asked.weight) > storeroom.LARGE:
+            # Two large tables would not fit. The old one is read again if it has to stay.
+            before.reading = None
+            reclaim.tidy()
+    try:
+        _try_reading(asked)
+        if asked.reading:
+            if before and before.content is asked.content:
+                asked.model, asked.carried = before.model, before.carried
+            asked.model = asked.first_model(asked.model)
+            storeroom.keep(visit, asked)
+            _leave_old_data()
+            return
+    finally:
+        if before and before is visit.upload and not before.reading:
+            asked.reading = None
+            _try_reading(before)
+    storeroom.keep(visit, replace(before, attempt=asked) if before else asked)
+
+
+def _try_reading(upload: Upload) -> None:
+    try:
+        upload.reading = read_content(upload.content, **upload.options)
+    except DataError as error:
+        # A copy, since the original's traceback holds on to the reader's working memory.
+        upload.failure = DataError(error.code, **error.details)
 
 
 def _leave_old_data() -> None:
@@ -196,7 +242,8 @@ def _take_example() -> None:
 
 
 def _override(name: str, options: list[Any], position: int) -> None:
-    if upload := state.visit().upload:
+    if held := state.visit().upload:
+        upload = held.attempt or held
         chosen = {**upload.options, name: options[position]}
         if not position:
             del chosen[name]

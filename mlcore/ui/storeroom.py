@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from weakref import WeakKeyDictionary
 
+import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mlcore.data.limits import MEGABYTE
 from mlcore.errors import DataError
+from mlcore.ui import reclaim, state
 from mlcore.ui.state import Visit
 from mlcore.ui.upload import Upload
 
@@ -45,17 +47,20 @@ def keep(visit: Visit, upload: Upload) -> None:
 
 
 @contextmanager
-def turn(size: int) -> Iterator[None]:
+def turn(size: int, doing: str) -> Iterator[None]:
     """Reading or fitting needs several times the data's size, so large jobs go one at a time."""
     if size <= LARGE:
         yield
         return
-    if not _workbench.acquire(timeout=_WAIT_SECONDS):
-        raise DataError("server_busy")
-    try:
-        yield
-    finally:
-        _workbench.release()
+    with st.spinner(doing, show_time=True):
+        if not _workbench.acquire(timeout=_WAIT_SECONDS):
+            raise DataError("server_busy")
+        try:
+            reclaim.forget_results(state.visit().own)
+            reclaim.tidy()
+            yield
+        finally:
+            _workbench.release()
 
 
 def _room_for(visit: Visit) -> int:

@@ -6,6 +6,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.test_sharing import download
+from tests.data.test_workbooks import xlsx
 from tests.support.server import serve
 
 HOURS = np.array([1.5, 2.25, 3, 4.5, 5.75, 6, 7.5, 8.25])
@@ -71,6 +72,21 @@ def test_a_file_past_the_limit_is_refused_in_the_visitors_language(tab, tmp_path
     shown = "zone => getComputedStyle(zone, '::after').content.includes('limite de 50')"
     zone = tab.page.get_by_test_id("stFileUploaderDropzone")
     tab.page.wait_for_function(shown, arg=zone.element_handle(), timeout=5000)
+
+
+def test_another_sheet_can_be_chosen_when_one_is_unusable(tab):
+    tab.open("data", picture=False)
+    upload(tab, FRENCH.encode())
+    rows = [["dose", "effect"], [1, 2], [2, 4.5], [3, 5]]
+    upload(tab, xlsx(Blank=[["a", "b"], [" ", " "]], Trial=rows), "book.xlsx")
+    expect(tab.page.get_by_role("alert")).to_contain_text("loaded before is still here")
+    tab.choose("Sheet", "Trial")
+    expect(tab.player.get_by_role("row", name="dose")).to_contain_text("1.5")
+    tab.press("check what was read ↓")
+    expect(tab.page.get_by_role("region", name="The first rows")).to_be_in_viewport()
+    tab.choose("Sheet", "Blank")
+    tab.press("Keep the earlier data")
+    expect(tab.page.get_by_role("combobox", name="Sheet")).to_have_value("Trial")
 
 
 def test_pasted_text_in_doubt_is_settled_by_an_override(tab):

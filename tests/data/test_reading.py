@@ -150,6 +150,46 @@ def test_a_column_may_contradict_the_rest_of_the_file():
     assert read_content(text, decimal=".").table["y"].tolist() == [2133, 2050, 2302, 1899]
 
 
+def test_one_marked_number_among_hundreds_is_in_doubt():
+    assert read_content("x;y\n0,5;850\n1;1,200\n2;975\n").columns[1].doubt.cell == "1,200"
+    assert read_content("x;y\n0,5;2\n1;1,125\n2;3\n").table["y"].tolist() == [2, 1.125, 3]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["12 pts", "1 pt", "7,5 pts"], [12, 1, 7.5]),
+        (["3mois", "6mois", "12 mois"], [3, 6, 12]),
+        (["120 g/L", "80 g/L", "95 g/L"], [120, 80, 95]),
+        (["1 room", "2 rooms", "studio"], None),
+        (["1A", "2A", "3A"], None),
+        (["4ème", "5ème", "6ème"], None),
+        (["1 rue Haute", "2 rue Haute", "3 rue Haute"], None),
+    ],
+)
+def test_a_word_after_every_number_is_a_unit(cells, expected):
+    table = read_content(lines("n;x", *(f"1;{cell}" for cell in cells))).table
+    assert table["x"].tolist() == (expected or cells)
+
+
+def test_a_stray_word_among_numbers_with_a_unit_is_in_doubt():
+    text = lines("n;x", *(f"1;{i} pts" for i in range(9)), "1;absent")
+    assert read_content(text).columns[1].doubt.cell == "absent"
+
+
+def test_eight_digits_are_dates_only_if_all_of_them_can_be():
+    days = ["20260403", "20251231", "NA", "20240229", "20260101"]
+    dates = read_content(lines("n,x", *(f"1,{day}" for day in days))).table["x"]
+    assert dates.dt.strftime("%Y%m%d").fillna("NA").tolist() == days
+    for numbers in ([*days, "20260231"], days[:2]):
+        text = lines("n,x", *(f"1,{number}" for number in numbers))
+        assert read_content(text).table["x"][0] == 20260403
+
+
+def test_an_invisible_column_name_is_no_name():
+    assert list(read_content("x,\u200b,x\u200b\n1,2,3\n").table) == ["x", "V2", "x.1"]
+
+
 def test_named_rows_become_the_index():
     table = read_content('"","mpg"\n"Fiat 128",32.4\n"Volvo 142E",21.4\n').table
     assert table["mpg"].to_dict() == {"Fiat 128": 32.4, "Volvo 142E": 21.4}

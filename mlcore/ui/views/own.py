@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from mlcore.comparison import comparison_cost
 from mlcore.cost import Cost
 from mlcore.data.builtin import Dataset
-from mlcore.data.design import suggest_loss
+from mlcore.data.cells import excerpt
+from mlcore.data.design import Term, suggest_loss
 from mlcore.fitting import fit_design
 from mlcore.losses import LOSSES, Labels, find_loss
 from mlcore.plots import markup
@@ -18,8 +19,11 @@ from mlcore.text import Translator
 from mlcore.ui.experiment import Experiment
 from mlcore.ui.exports import Run, arguments
 from mlcore.ui.lab import OwnData
+from mlcore.ui.reclaim import LatestProblems
 from mlcore.ui.upload import Model, Upload
 from mlcore.ui.verdicts import sentence, verdict_row
+
+_MANY_ROWS = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,19 +69,28 @@ def comparison(e: Experiment, upload: Upload, model: Model, analysis: Analysis) 
     return Run(picture, traces, code, private=True)
 
 
-def carried(t: Translator, upload: Upload, model: Model, source: str, column: str) -> OwnData:
+def portable_terms(analysis: Analysis) -> dict[str, Term]:
+    """The columns of the design, less the intercept and any text with a single label."""
+    terms = analysis.fitted.terms[1:]
+    return {term.name: term for term in terms if term.level is None or term.reference is not None}
+
+
+def carried(t: Translator, upload: Upload, model: Model, term: Term) -> OwnData:
     """The target and one column of the design, on every row that has both."""
-    assert upload.reading
-    alone = replace(model, features=(source,))
+    alone = replace(model, features=(str(term.source),))
     design = upload.design(alone)
-    j = design.names.index(column, 1)
+    j = design.names.index(term.name, 1)
     labels = LOSSES[model.loss].labels
     if labels is Labels.REAL and suggest_loss(design.y) == "poisson":
         labels = Labels.COUNTS
     positive = None if design.positive_label is None else str(design.positive_label)
-    names = Names(term_name(t, design.terms[j]), design.target_name, positive)
+    names = Names(term_name(t, design.terms[j]), excerpt(design.target_name), positive)
     code = (*_reading_code(upload, alone), f"x, y = design.X[:, {j}], design.y")
-    return OwnData(Dataset(design.X[:, j].copy(), design.y, labels), names, code)
+    dataset = Dataset(design.X[:, j].copy(), design.y, labels)
+    if len(design.y) > _MANY_ROWS:
+        latest = LatestProblems()
+        return OwnData(dataset, names, code, latest.result, latest)
+    return OwnData(dataset, names, code)
 
 
 def _verdict(t: Translator, trace: Trace) -> str:
