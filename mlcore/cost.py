@@ -1,7 +1,6 @@
 """The cost J(θ): a loss summed over the examples, plus an optional penalty."""
 
 import copy
-import math
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Self
@@ -9,6 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mlcore import checks
 from mlcore.arrays import Floats, Indices
 from mlcore.data.design import Features, Target, prepare
 from mlcore.errors import DataError
@@ -20,11 +20,8 @@ _BLOCK = 32_768
 
 
 def checked_loss(name: str, l2: float, delta: float) -> Loss:
-    if not 0 <= l2 < math.inf:
-        raise DataError("not_at_least_zero", name="l2", value=l2)
-    if not 0 < delta < math.inf:
-        raise DataError("not_positive", name="delta", value=delta)
-    return find_loss(name, delta)
+    checks.at_least_zero("l2", l2)
+    return find_loss(name, checks.positive("delta", delta))
 
 
 def penalty_weights(size: int, intercept: bool, l2: float) -> Floats:

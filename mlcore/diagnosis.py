@@ -1,5 +1,7 @@
 """Reading a finished run: whether it was running away, and why it ended as it did."""
 
+from itertools import islice
+
 import numpy as np
 
 from mlcore.arrays import Floats
@@ -22,7 +24,7 @@ def outgrew_start(
         return False
     if costs[-1] - costs[0] > 1e6 * abs(costs[0]) > 0:
         return True
-    return not settings.decay and _above_limit(cost, method, settings)
+    return _above_limit(cost, method, settings, len(costs))
 
 
 def diagnose(
@@ -38,8 +40,7 @@ def diagnose(
     if status is Status.CONVERGED:
         return Cause.MINIMUM if isinstance(cost, Cost) else _stationary_kind(cost, thetas[-1])
     if status is Status.NO_FINITE_OPTIMUM:
-        counts = isinstance(cost, Cost) and cost.loss.labels is Labels.COUNTS
-        return Cause.ZERO_COUNTS if counts else Cause.SEPARABLE
+        return _why_no_optimum(cost)
     if status is Status.SINGULAR_HESSIAN:
         if cost.optimum.redundant:
             return Cause.COLLINEAR
@@ -50,6 +51,13 @@ def diagnose(
         above = _above_limit(cost, method, settings)
         return Cause.ALPHA_ABOVE_LIMIT if above else Cause.ALPHA_TOO_LARGE
     return _why_unfinished(cost, method, settings, thetas, costs)
+
+
+def _why_no_optimum(cost: Objective) -> Cause:
+    assert isinstance(cost, Cost)
+    if cost.loss.labels is Labels.COUNTS:
+        return Cause.ZERO_COUNTS
+    return Cause.SEPARABLE if np.ptp(cost.y) else Cause.ONE_CLASS
 
 
 def scaling_penalty(cost: Objective) -> float:
@@ -69,40 +77,66 @@ def _why_unfinished(
     cost: Objective, method: Optimiser, settings: Settings, thetas: Floats, costs: Floats
 ) -> Cause:
     smooth = not isinstance(cost, Cost) or cost.loss.curvature is not None
+    if len(costs) < 2:
+        return Cause.UNFINISHED
     if not method.has_alpha:
         if costs[-1] > costs[0]:
             return Cause.OVERSHOOT
         return Cause.UNFINISHED if smooth else Cause.KINK
-    if not settings.decay and _above_limit(cost, method, settings):
+    if _above_limit(cost, method, settings, len(costs)):
         return Cause.ALPHA_ABOVE_LIMIT
-    usual = default_alpha(cost, method, thetas[0], settings)
-    bouncing = bool((np.diff(costs[len(costs) * 3 // 4 :]) > 0).any())
-    if bouncing and smooth and method.stability:
-        last_alpha = settings.alpha / (1 + settings.decay * len(costs))
-        if last_alpha * largest_curvature(cost, cost.optimum.theta) > method.stability(settings):
-            return Cause.ALPHA_TOO_LARGE
+    usual, last_alpha = (
+        default_alpha(cost, method, thetas[0], settings),
+        _alpha_at(settings, len(costs)),
+    )
+    bouncing = bool((np.diff(costs[len(costs) * 3 // 4 - 1 :]) > 0).any())
+    steepest = largest_curvature(cost, cost.optimum.theta) if bouncing and smooth else 0.0
+    if method.stability and last_alpha * steepest > method.stability(settings):
+        return Cause.ALPHA_TOO_LARGE
     if bouncing and settings.alpha > 3 * usual and costs[-1] > costs[0] / 2:
         return Cause.ALPHA_TOO_LARGE
     if scaling_penalty(cost) > max(len(costs), 100):
         return Cause.BADLY_SCALED
-    if settings.alpha < usual / 5 and not (bouncing and method.stochastic and _settled(costs)):
+    late_gap = costs[len(costs) * 3 // 4 :].mean() - cost.optimum.value
+    if isinstance(cost, Cost) and method.examples_per_step:
+        batch = min(method.examples_per_step(settings), cost.m)
+        if bouncing and late_gap < 4 * _noise_floor(cost, last_alpha, batch):
+            return Cause.NOISE
+    elif bouncing and _hovers(cost, thetas, costs):
+        return Cause.HOVERING if smooth else Cause.KINK
+    if settings.alpha < usual / 4:
         return Cause.ALPHA_TOO_SMALL
-    if bouncing and method.stochastic:
-        return Cause.NOISE
-    if not smooth:
-        return Cause.KINK if bouncing else Cause.UNFINISHED
-    narrow = np.linalg.cond(cost.hessian(cost.optimum.theta)) > max(len(costs), 100) / 2
+    if last_alpha < usual / 25:
+        return Cause.DECAYED
+    narrow = smooth and np.linalg.cond(cost.hessian(cost.optimum.theta)) > max(len(costs), 100) / 2
     return Cause.NARROW_VALLEY if narrow and not bouncing else Cause.UNFINISHED
 
 
-def _settled(costs: Floats) -> bool:
-    """Whether the last quarter of a run brought next to none of its progress."""
-    return bool(costs[len(costs) * 3 // 4] - costs[-1] < 1e-3 * (costs[0] - costs[-1]))
+def _noise_floor(cost: Cost, alpha: float, batch: int) -> float:
+    """The J − J* at which stochastic steps settle: α/4 times the examples' squared gradients."""
+    X, y = (part[:: 1 + cost.m // 5_000] for part in (cost.X, cost.y))
+    pulls = cost.loss.slope(X @ cost.optimum.theta, y) ** 2 * np.einsum("ij,ij->i", X, X)
+    return alpha / 4 * float(pulls.mean()) * (1 / batch if cost.mean else cost.m)
 
 
-def _above_limit(cost: Objective, method: Optimiser, settings: Settings) -> bool:
+def _hovers(cost: Objective, thetas: Floats, costs: Floats) -> bool:
+    """Whether the run has stopped gaining and circles the optimum, rather than creeping to it."""
+    quarter, lowest = max(len(costs) // 4, 1), cost.optimum.value
+    earlier, late = costs[-2 * quarter : -quarter] - lowest, costs[-quarter:] - lowest
+    if late.mean() < earlier.mean() / 5:
+        return False
+    # Either its average position beats its steps, or J jumps about by a good share of the gap.
+    centred = cost.value(thetas[-quarter:].mean(axis=0)) - lowest < late.mean() / 2
+    return bool(centred or np.maximum(np.diff(late), 0).sum() > late.mean())
+
+
+def _alpha_at(settings: Settings, step: int) -> float:
+    return float(next(islice(settings.alphas(), step, None)))
+
+
+def _above_limit(cost: Objective, method: Optimiser, settings: Settings, step: int = 0) -> bool:
     limit = stability_limit(cost, method, settings)
-    return limit is not None and limit.sharp and bool(settings.alpha >= limit.alpha)
+    return limit is not None and limit.sharp and _alpha_at(settings, step) >= limit.alpha
 
 
 def _stationary_kind(cost: Objective, theta: Floats) -> Cause:

@@ -48,7 +48,7 @@ def register_loss(loss: Loss) -> Loss:
 
 
 def find_loss(name: str, delta: float = 1.0) -> Loss:
-    if name not in LOSSES:
+    if name not in list(LOSSES):
         raise DataError("unknown_loss", name=name, known=list(LOSSES))
     loss = LOSSES[name]
     return loss.with_delta(delta) if loss.with_delta else loss

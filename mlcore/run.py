@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mlcore import checks
 from mlcore.arrays import Flags, Floats, Indices
 from mlcore.cost import Cost
 from mlcore.diagnosis import diagnose, outgrew_start
@@ -90,8 +90,10 @@ def minimize(
 
     Step k uses α / (1 + decay·k). With no `alpha`, one is computed from the cost.
     """
-    chosen, settings = find_optimiser(method), Settings(0.0, decay, batch, beta, seed)
-    _check(alpha, steps, settings)
+    if not isinstance(cost, Objective):
+        raise DataError("not_a_cost")
+    chosen, steps = find_optimiser(method), checks.whole("steps", steps)
+    settings = _checked_settings(alpha, decay, batch, beta, seed)
     theta = np.zeros(cost.size) if start is None else _checked_start(cost, start)
     if chosen.obstacle(cost) == "no_examples":
         raise DataError("needs_examples", name=method)
@@ -100,10 +102,8 @@ def minimize(
         return Trace(cost, chosen, settings, theta[None], costs, {}, Status.SINGULAR_HESSIAN)
 
     with np.errstate(all="ignore"):
-        if chosen.has_alpha:
-            settings = replace(
-                settings, alpha=alpha or default_alpha(cost, chosen, theta, settings)
-            )
+        if not (chosen.has_alpha and settings.alpha):
+            settings = replace(settings, alpha=default_alpha(cost, chosen, theta, settings))
         run, terms = _advance(cost, chosen, theta, settings, steps)
         end = int(run.ends[0])
         thetas, costs = run.thetas[: end + 1, 0], run.costs[: end + 1, 0]
@@ -227,14 +227,11 @@ def _checked_start(cost: Objective, start: ArrayLike) -> Floats:
     return theta
 
 
-def _check(alpha: float | None, steps: int, settings: Settings) -> None:
-    if alpha is not None and not 0 < alpha < math.inf:
-        raise DataError("not_positive", name="alpha", value=alpha)
-    if not 0 <= settings.decay < math.inf:
-        raise DataError("not_at_least_zero", name="decay", value=settings.decay)
-    if not 0 <= settings.beta < 1:
-        raise DataError("not_fraction", name="beta", value=settings.beta)
-    whole = ("steps", steps, 0), ("batch", settings.batch, 1), ("seed", settings.seed, 0)
-    for name, value, least in whole:
-        if not isinstance(value, Integral) or not least <= int(value) < 2**32:
-            raise DataError("not_whole", name=name, value=value, least=least)
+def _checked_settings(alpha: Any, decay: Any, batch: Any, beta: Any, seed: Any) -> Settings:
+    return Settings(
+        0.0 if alpha is None else checks.positive("alpha", alpha),
+        checks.at_least_zero("decay", decay),
+        checks.whole("batch", batch, least=1),
+        checks.fraction("beta", beta),
+        checks.whole("seed", seed),
+    )

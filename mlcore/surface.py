@@ -11,7 +11,7 @@ from mlcore.optimisers import Objective
 from mlcore.run import minimize
 
 _BINS_OF_ONE_AXIS = 64
-_BINS_OF_TWO_AXES = 28
+_BINS_OF_TWO_AXES = 34
 
 
 def surface(cost: Objective, theta0: Floats, theta1: Floats) -> Floats:

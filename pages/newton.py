@@ -38,7 +38,9 @@ def choose(lab: Lab) -> None:
         if e.race_by == "size":
             controls.control(lab, "race_condition")
         controls.control(lab, "race_digits")
-        st.button(t("race.run"), key="run-race", type="primary")
+        st.button(
+            t("race.run"), key="run-race", type="primary", on_click=racetrack.start, args=(lab,)
+        )
 
 
 def show(lab: Lab) -> Run | None:
@@ -73,11 +75,10 @@ def show_convergence(lab: Lab) -> Run:
 def show_race(lab: Lab) -> None:
     by_size = lab.experiment.race_by == "size"
     with st.container():
-        if st.session_state.get("run-race"):
-            racetrack.run(lab)
+        heats = racetrack.results(lab)
     orders = {trace.method.name: measured_order(trace) for trace in views.logistic_lab(lab).traces}
     places = race.SIZES if by_size else race.CONDITIONS
-    stage.play(race_picture(lab.t, places, racetrack.results(lab), by_size, orders))
+    stage.play(race_picture(lab.t, places, heats, by_size, orders))
 
 
 shell.page(show, choose)

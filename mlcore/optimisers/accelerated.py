@@ -12,7 +12,7 @@ _BETA2 = 0.999
 @optimiser(
     "velocity = beta * old_velocity + gradient",
     "theta = theta - alpha * velocity",
-    default_alpha=lambda scales: 0.2 / scales.curvature,
+    default_alpha=lambda scales: 0.5 / scales.curvature,
     stability=lambda settings: 2 * (1 + settings.beta),
     settings=("beta",),
 )

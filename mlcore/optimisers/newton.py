@@ -8,6 +8,7 @@ from mlcore.optimisers.registry import Objective, Settings, Steps, optimiser
 
 # Below this reciprocal condition number, the solved step is mostly rounding error.
 _SINGULAR = 1e-14
+_FAINTEST_BEND = 1e-100  # BFGS divides by it twice, which must not overflow
 
 
 @optimiser("step = solve(hessian, gradient)", "theta = theta - step", needs_curvature=True)
@@ -48,7 +49,7 @@ def bfgs(cost: Objective, theta: Floats, settings: Settings) -> Steps:
         yield theta, {"gradient": gradient, "inverse": inverse, "length": length}
         previous, gradient = gradient, cost.gradient(theta)
         change = gradient - previous
-        if (bend := move @ change) > 0:
+        if (bend := move @ change) > _FAINTEST_BEND:
             mix = identity - np.outer(move, change) / bend
             inverse = mix @ inverse @ mix.T + np.outer(move, move) / bend
         else:  # no upward curvature was seen, so the estimate starts afresh

@@ -80,6 +80,6 @@ def optimiser(*rule: str, **declared: Any) -> Callable[[Callable[..., Steps]], O
 
 
 def find_optimiser(name: str) -> Optimiser:
-    if name not in OPTIMISERS:
+    if name not in list(OPTIMISERS):
         raise DataError("unknown_method", name=name, known=list(OPTIMISERS))
     return OPTIMISERS[name]

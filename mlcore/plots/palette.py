@@ -1,6 +1,5 @@
 """Colours, as CSS `light-dark(a, b)` so that the player follows the theme with no rerun."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from mlcore.losses import LOSSES
@@ -50,15 +49,15 @@ _SHAPES = (
 _DASHES = ((), (3, 3), (9, 3, 2, 3), (9, 5), (14, 4), (2, 5))
 
 
-def _style(name: str, registry: Iterable[str], colors: tuple[str, ...]) -> Style:
-    rank = list(registry).index(name)
+def nth_style(rank: int, colors: tuple[str, ...] = _COLORS) -> Style:
     color, shape = colors[rank % len(colors)], _SHAPES[rank % len(_SHAPES)]
     return Style(color, *shape, _DASHES[rank % len(_DASHES)])
 
 
 def method_style(name: str) -> Style:
-    return _style(name, OPTIMISERS, _COLORS)
+    return nth_style(list(OPTIMISERS).index(name))
 
 
 def loss_style(name: str) -> Style:
-    return _style(name, LOSSES, (BLUE, ORANGE, GREEN, GOLD, PURPLE, INK, RED, *_COLORS[6:]))
+    colors = (BLUE, ORANGE, GREEN, GOLD, PURPLE, INK, RED, *_COLORS[6:])
+    return nth_style(list(LOSSES).index(name), colors)

@@ -4,19 +4,21 @@ import base64
 import html
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from importlib.resources import files
 from pathlib import Path
 
+from mlcore.errors import DataError
 from mlcore.optimisers import Objective
 from mlcore.plots.descent import Side, descent_picture
+from mlcore.plots.palette import nth_style
 from mlcore.plots.picture import Picture
 from mlcore.plots.spaces import DataSpace, Names, ParameterSpace
-from mlcore.plots.walks import convergence_panel, timeline
+from mlcore.plots.walks import Walk, convergence_panel, timeline
 from mlcore.problem import problem_of
 from mlcore.run import Trace
-from mlcore.text import Translator
+from mlcore.text import LANGUAGES, Translator
 
 PLAYER_FOLDER = Path(__file__).parent / "player"
 PLOTLY_FOLDER = Path(str(files("plotly") / "package_data"))
@@ -85,11 +87,16 @@ class Playback:
         return f'<iframe title="Descent Lab" style="{style}" srcdoc="{page}"></iframe>'
 
 
-def show(cost: Objective, traces: Trace | Sequence[Trace], lang: str = "en") -> Playback:
+def show(cost: Objective, traces: Trace | Iterable[Trace], lang: str = "en") -> Playback:
     """Play runs on their cost. With other than two parameters, only J − J* can be shown."""
-    t = Translator(lang)
-    runs = [traces] if isinstance(traces, Trace) else list(traces)
+    t, runs = Translator(lang), list(traces) if isinstance(traces, Iterable) else [traces]
+    if lang not in LANGUAGES:
+        raise DataError("unknown_language", name=lang, known=LANGUAGES)
+    if not runs or not all(isinstance(run, Trace) and run.cost is cost for run in runs):
+        raise DataError("not_its_traces")
     walks, clock = timeline(t, runs, max(max(run.steps for run in runs), 1))
+    if len({walk.label for walk in walks}) < len(walks):
+        walks = [_told_apart(t, walk, rank) for rank, walk in enumerate(walks)]
     first_gap = max(float(run.costs[0]) for run in runs) - cost.optimum.value
     panel = convergence_panel(t, walks, first_gap, False, cost.optimum.exists)
     if cost.size != 2:
@@ -98,6 +105,12 @@ def show(cost: Objective, traces: Trace | Sequence[Trace], lang: str = "en") -> 
     space = ParameterSpace(problem, problem.window_holding(start))
     data = DataSpace(problem, Names()) if problem.has_data else None
     return Playback(descent_picture(t, space, data, walks, clock, start, Side(panel)))
+
+
+def _told_apart(t: Translator, walk: Walk, rank: int) -> Walk:
+    """For when one method was run several times."""
+    alpha = f", α = {t.number(walk.trace.alpha, 3)}" if walk.trace.method.has_alpha else ""
+    return replace(walk, label=f"{rank + 1}. {walk.label}{alpha}", style=nth_style(rank))
 
 
 def _modules() -> dict[str, str]:

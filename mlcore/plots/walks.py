@@ -21,13 +21,10 @@ _DECADES_SHOWN = 12
 class Walk:
     trace: Trace
     label: str
+    style: Style
     step: Live  # fractional while the player glides between two steps
     times: Floats  # the clock's reading at each step that the run could take
     ladder: str | None = None  # the late array that previews other values of α
-
-    @property
-    def style(self) -> Style:
-        return method_style(self.trace.method.name)
 
     @cached_property
     def table(self) -> Live:
@@ -72,7 +69,8 @@ def timeline(
         if by_examples:  # no gliding: a batch method stays put until it has read everything
             step = live(np.searchsorted(own, ticks, side="right") - 1).at(CLOCK)
         name = trace.method.name
-        walks.append(Walk(trace, t(f"method.{name}.short"), step, own, (ladders or {}).get(name)))
+        label, ladder = t(f"method.{name}.short"), (ladders or {}).get(name)
+        walks.append(Walk(trace, label, method_style(name), step, own, ladder))
     caption = t("clock.examples" if by_examples else "clock.updates", count="{}")
     reading = Slot(live(ticks).at(CLOCK) if by_examples else CLOCK, form="whole")
     return walks, Clock(len(ticks) - 1, caption, reading, opens_at)

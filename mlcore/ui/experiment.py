@@ -124,11 +124,12 @@ DEFAULT = Experiment()
 
 # A change on the left makes the values on the right meaningless, so they go back to their defaults.
 _THETA, _POINT = ("theta0", "theta1", "sigma"), ("point", "point_x", "point_y")
+_SCENE = ("scene", "reveal")
 _OUTDATES = {
-    "data": ("alphas", *_THETA, *_POINT),
+    "data": ("alphas", *_THETA, *_POINT, *_SCENE),
     "scale": ("alphas", *_THETA, *_POINT),
     "standardise": ("alphas", *_THETA, *_POINT),
-    "loss": ("alphas", "sigma", "against", "compare", "probe"),
+    "loss": ("alphas", "sigma", "against", "compare", "probe", *_SCENE),
     "m": ("alphas",),
     "mean": ("alphas",),
     "condition": ("alphas",),

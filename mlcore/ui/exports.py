@@ -9,6 +9,7 @@ import numpy as np
 
 from mlcore.data.builtin import SOURCES
 from mlcore.landscapes import LANDSCAPES
+from mlcore.outcomes import Status
 from mlcore.plots.picture import Picture
 from mlcore.run import Trace
 from mlcore.text import Translator
@@ -56,7 +57,12 @@ def script(t: Translator, run: Run) -> str:
     lines += ["import mlcore", *run.code, "", "traces = ["]
     for trace in run.traces:
         names = ["decay"] * bool(trace.settings.decay) + list(trace.method.settings)
-        options = {"start": trace.thetas[0].tolist(), "steps": max(trace.steps, 1)}
+        # A run that broke off did so while trying one more step.
+        tried = trace.steps + (
+            trace.status in (Status.DIVERGED, Status.SINGULAR_HESSIAN)
+            and not trace.method.has_alpha
+        )
+        options = {"start": trace.thetas[0].tolist(), "steps": tried}
         options |= {"alpha": trace.alpha} if trace.method.has_alpha else {}
         options |= {name: getattr(trace.settings, name) for name in names}
         lines.append(f"    mlcore.minimize(cost, {trace.method.name!r}, {arguments(**options)}),")

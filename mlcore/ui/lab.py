@@ -19,6 +19,7 @@ from mlcore.run import Trace, minimize
 from mlcore.text import Translator
 from mlcore.tuning import Limit, default_alpha, stability_limit
 from mlcore.ui.experiment import OWN, VIEWS, Experiment
+from mlcore.ui.routes import PAGES_WITH_NO_PROBLEM
 
 T = TypeVar("T")
 Memory: TypeAlias = Callable[..., Any]
@@ -172,13 +173,23 @@ class Lab:
         return [self.trace(name) for name in self.experiment.methods if not self.obstacle(name)]
 
     @property
+    def _has_public_defaults(self) -> bool:
+        """Those computed from a visitor's own data stay out of links."""
+        return not self.private and self.page not in PAGES_WITH_NO_PROBLEM
+
+    @property
+    def unpinned(self) -> Experiment:
+        """The experiment without a θ that only repeats this page's own, as a reloaded link does."""
+        if not self._has_public_defaults or self.experiment.theta0 is None or self.theta_refused:
+            return self.experiment
+        unmoved = self.but(theta0=None, theta1=None)
+        return unmoved.experiment if (unmoved.theta == self.theta).all() else self.experiment
+
+    @property
     def pinned(self) -> Experiment:
         """The experiment with its computed defaults spelt out, so that a link outlives them."""
         e = replace(self.experiment, view=self.view)
-        if self.private or self.page in (
-            "data",
-            "exercises",
-        ):  # no run, or the visitor's own figures
+        if not self._has_public_defaults:
             return e
         tuned = [m for m in e.methods if OPTIMISERS[m].has_alpha and not self.obstacle(m)]
         alphas = {**{method: self.alpha(method) for method in tuned}, **dict(e.alphas)}

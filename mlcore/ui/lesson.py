@@ -29,13 +29,22 @@ def banner(lab: Lab) -> None:
             st.button(t("lesson.reveal"), "reveal", on_click=click, args=(1,), type="primary")
         last = place == len(SCENES) - 1
         st.button(t("lesson.next"), "next", on_click=_go, args=(1,), disabled=last)
+        if not e.present:
+            st.button(
+                t("lesson.close"),
+                "close",
+                on_click=state.change,
+                args=({"scene": None},),
+                type="tertiary",
+            )
 
 
 def click(way: int) -> None:
     """One press of a clicker: from question to answer to the next question, or back."""
     e = state.visit().experiment
     if not e.scene:
-        state.open_scene(next(iter(SCENES)))
+        if way > 0:
+            state.open_scene(next(iter(SCENES)))
     elif e.reveal == (way < 0):
         state.open_scene(e.scene, reveal=way > 0)
     else:

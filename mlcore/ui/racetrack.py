@@ -13,9 +13,10 @@ from mlcore.ui.words import notice
 _TRACK = threading.Lock()
 _WAIT_SECONDS = 20
 
+Course = tuple[int, float, int, int]  # the arguments of one heat
 
-def courses(lab: Lab) -> list[tuple[int, float, int, int]]:
-    """The arguments of each heat."""
+
+def courses(lab: Lab) -> list[Course]:
     e = lab.experiment
     if e.race_by == "size":
         return [(n, e.race_condition, e.race_digits, e.seed) for n in race.SIZES]
@@ -23,24 +24,35 @@ def courses(lab: Lab) -> list[tuple[int, float, int, int]]:
     return [(n, float(condition), e.race_digits, e.seed) for condition in race.CONDITIONS]
 
 
+def start(lab: Lab) -> None:
+    st.session_state["race"] = courses(lab), []
+
+
 def results(lab: Lab) -> list[Heat]:
-    """Those of this very race, or none."""
+    """This very race's heats, if it was started. A rerun that interrupts it carries it on."""
     asked, heats = st.session_state.get("race", ([], []))
-    return list(heats) if asked == courses(lab) else []
+    if asked != courses(lab):
+        return []
+    if len(heats) < len(asked) and not _finish(lab, asked, heats):
+        del st.session_state["race"]
+        return []
+    return list(heats)
 
 
-def run(lab: Lab) -> None:
-    t, asked, heats = lab.t, courses(lab), []
-    bar = st.progress(0.0, t("race.waiting"))
-    for done, course in enumerate(asked):
+def _finish(lab: Lab, asked: list[Course], heats: list[Heat]) -> bool:
+    t = lab.t
+    bar = st.progress(len(heats) / len(asked), t("race.waiting"))
+    for course in asked[len(heats) :]:
         if not _TRACK.acquire(timeout=_WAIT_SECONDS):
-            bar.empty()
             notice(t("race.busy"), "warning")
-            return
+            break
         try:
-            bar.progress(done / len(asked), t("race.progress", n=course[0], condition=course[1]))
-            heats.append(race.heat(*course))
+            # An interrupted run may have finished this heat while we waited.
+            if len(heats) == asked.index(course):
+                words = t("race.progress", n=course[0], condition=course[1])
+                bar.progress(len(heats) / len(asked), words)
+                heats.append(race.heat(*course))
         finally:
             _TRACK.release()
     bar.empty()
-    st.session_state["race"] = asked, heats
+    return len(heats) == len(asked)

@@ -5,6 +5,8 @@ from pathlib import Path
 from mlcore.site import SITE
 
 PAGES = ("home", "losses", "descent", "likelihood", "newton", "data", "exercises")
+PAGES_WITH_NO_PROBLEM = ("data", "exercises")
+PAGES_NEEDING_EXAMPLES = ("losses", "likelihood")
 
 
 def script(name: str) -> Path:

@@ -4,6 +4,7 @@ import logging
 import traceback
 from collections.abc import Callable
 from contextvars import ContextVar
+from dataclasses import replace
 from pathlib import Path
 
 import streamlit as st
@@ -16,7 +17,7 @@ from mlcore.text import LANGUAGES, Translator
 from mlcore.ui import controls, lesson, links, sharing, stage, state
 from mlcore.ui.exports import Run
 from mlcore.ui.lab import Lab
-from mlcore.ui.routes import PAGES, script
+from mlcore.ui.routes import PAGES, PAGES_NEEDING_EXAMPLES, PAGES_WITH_NO_PROBLEM, script
 from mlcore.ui.scenes import SCENES
 from mlcore.ui.words import notice
 
@@ -29,8 +30,6 @@ _ICON = (
     '<path d="M3 4q13 44 26 0" stroke="#1f5f8b"/><circle cx="11" cy="14" r="4.5" fill="#e06c1a"/>'
     "</svg>"
 )
-_PAGES_WITH_NO_PROBLEM = ("data", "exercises")
-_PAGES_NEEDING_EXAMPLES = ("losses", "likelihood")
 _running = ContextVar("running", default=False)
 
 # Visitors already run side by side; more threads per product would only fight over the cores.
@@ -48,8 +47,9 @@ def run() -> None:
     chosen = st.navigation(pages, position="hidden" if e.present else "top")
     state.arrive_at(chosen.url_path or "home")
     e = state.visit().experiment
-    if e.scene and SCENES[e.scene].page != state.visit().page:
-        st.switch_page(script(SCENES[e.scene].page), query_params=links.to_query(e))
+    if e.scene and (page := SCENES[e.scene].page) != state.visit().page:
+        there = replace(state.lab(), page=page)
+        st.switch_page(script(page), query_params=links.to_query(there.pinned))
     st.html(f"<style>{_STYLE}{_PRESENTING_STYLE if e.present else ''}</style>")
     token = _running.set(True)
     try:
@@ -67,11 +67,11 @@ def page(show: Callable[[Lab], Run | None], choose: Callable[[Lab], None] | None
         run()  # on a cold server, a deep link runs its page without app.py
         return
     visit = state.visit()
-    left_surface = visit.page in _PAGES_NEEDING_EXAMPLES and visit.experiment.data in LANDSCAPES
+    left_surface = visit.page in PAGES_NEEDING_EXAMPLES and visit.experiment.data in LANDSCAPES
     if left_surface:
         state.change({"data": "line"})
     lab, exported = state.lab(), None
-    has_problem = lab.page not in _PAGES_WITH_NO_PROBLEM
+    has_problem = lab.page not in PAGES_WITH_NO_PROBLEM
     missing = has_problem and lab.private and not lab.own
 
     # What stands above the picture is filled in after it, while the browser is already drawing.
@@ -92,7 +92,7 @@ def page(show: Callable[[Lab], Run | None], choose: Callable[[Lab], None] | None
         _report_last_change(lab, check_theta=has_problem and not missing)
     with heading:
         _heading(lab, exported)
-    if lab.experiment.present:
+    if lab.experiment.present and (lab.experiment.scene or lab.page == "home"):
         stage.listen_to_clicker(lesson.click)
 
 

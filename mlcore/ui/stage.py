@@ -1,5 +1,6 @@
 """Mounting the player on a page, and hearing its gestures."""
 
+import json
 from collections.abc import Callable
 from typing import Any
 
@@ -16,9 +17,11 @@ _LOADER = (PLAYER_FOLDER / "loader.js").read_text(encoding="utf-8")
 
 
 def play(picture: Picture) -> None:
-    visit = state.visit()
-    body = picture.to_json(_PRESENTING_SCALE if visit.experiment.present else 1)
-    message = f'{{"answered":{visit.answered or 0},"picture":{body}}}'
+    visit, e = state.visit(), state.visit().experiment
+    body = picture.to_json(_PRESENTING_SCALE if e.present else 1)
+    # The clock keeps its place through changes of control, but not into another scene or view.
+    episode = json.dumps(f"{e.scene} {e.reveal} {state.lab().view}")
+    message = f'{{"answered":{visit.answered or 0},"episode":{episode},"picture":{body}}}'
     _component("showPicture")(data=message.encode(), key="player", on_request_change=_hear)
     if picture.late and not visit.dragging:
         _component("receiveLate")(data=picture.late().json.encode(), key="late")

@@ -12,6 +12,7 @@ from mlcore.ui import links
 from mlcore.ui.experiment import OWN, Experiment, Outcome, changed, suits
 from mlcore.ui.kinds import written
 from mlcore.ui.lab import Lab, OwnData
+from mlcore.ui.scenes import SCENES
 from mlcore.ui.upload import Upload
 
 
@@ -91,8 +92,12 @@ def read_address() -> None:
 
 def arrive_at(page: str) -> None:
     """Choosing a page in the menu keeps the experiment, but leaves the scene."""
-    current = visit()
-    if page != current.page and not st.query_params:
+    current, scene = visit(), SCENES.get(visit().experiment.scene or "")
+    by_menu = page != current.page and not st.query_params
+    # Changing page leaves one address behind with the old page and the new scene. Following that
+    # scene from there would turn the Back button round.
+    left_behind = scene and scene.page != page and "v" in st.query_params and not current.acted
+    if by_menu or left_behind:
         current.experiment = replace(current.experiment, scene=None, reveal=False)
         current.last, current.dragging = None, False
     current.page, current.seen = page, time.monotonic()
@@ -103,6 +108,7 @@ def write_address() -> None:
     current = visit()
     if current.dragging:
         return
+    current.experiment = lab().unpinned
     current.query, current.acted = links.to_query(lab().pinned), False
     if current.query != st.query_params.to_dict():
         st.query_params.from_dict(current.query)

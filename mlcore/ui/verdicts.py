@@ -14,6 +14,7 @@ from mlcore.ui.kinds import Number, written
 from mlcore.ui.lab import Lab
 
 Cure = tuple[str, Changes]  # its label, and what it changes
+_STEPS_TO_DECAY = 500
 
 
 def verdict_card(lab: Lab) -> Card:
@@ -33,6 +34,8 @@ def verdict(lab: Lab, method: str) -> tuple[str, Cure | None]:
 
 
 def sentence(t: Translator, trace: Trace) -> str:
+    if not trace.steps and trace.status is Status.MAX_STEPS:
+        return t("status.not_started")
     gap = max(float(trace.costs[-1]) - trace.cost.optimum.value, 0.0)
     steps = t("status.one_step") if trace.steps == 1 else t("status.steps", count=trace.steps)
     ending = t(f"status.{trace.status}", steps=steps, gap=t.number(gap, 2))
@@ -46,7 +49,8 @@ def sentence(t: Translator, trace: Trace) -> str:
     elif trace.cause is Cause.ALPHA_ABOVE_LIMIT:
         limit = stability_limit(trace.cost, trace.method, trace.settings)
         figures["limit"] = t.number(limit.alpha, 3) if limit else ""
-    return t("status.sentence", ending=ending, why=t(f"cause.{cause}", **figures))
+    form = "but" if trace.cause in (Cause.SADDLE, Cause.MAXIMUM) else "sentence"
+    return t(f"status.{form}", ending=ending, why=t(f"cause.{cause}", **figures))
 
 
 def verdict_row(t: Translator, method: str, words: str, cure: Cure | None, **chip: str) -> Html:
@@ -75,10 +79,15 @@ def _cure(lab: Lab, trace: Trace) -> Cure | None:
             return t("cure.alpha", alpha=alpha), {f"alpha.{name}": written(alpha)}
         case Cause.BADLY_SCALED if not e.standardise:
             return t("cure.standardise"), {"standardise": "1"}
-        case Cause.NARROW_VALLEY if "momentum" not in e.methods:
+        case Cause.NARROW_VALLEY if name == "gd" and "momentum" not in e.methods:
             return t("cure.momentum"), {"methods": written((*e.methods, "momentum"))}
-        case Cause.NOISE | Cause.KINK if trace.method.has_alpha and not e.decay:
-            return t("cure.decay"), {"decay": "0.03"}
+        case Cause.NOISE | Cause.HOVERING | Cause.KINK if trace.method.has_alpha and not e.decay:
+            # α must last long enough to arrive, so it shrinks about six times over a longer run.
+            steps = min(max(e.steps, _STEPS_TO_DECAY), MOST_STEPS)
+            decay = float(f"{5 / steps:.1g}")
+            return t("cure.decay", count=steps), {"decay": written(decay), "steps": str(steps)}
+        case Cause.DECAYED:
+            return t("cure.no_decay"), {"decay": None}
         case Cause.SEPARABLE | Cause.ZERO_COUNTS | Cause.COLLINEAR if not e.l2:
             return t("cure.penalty"), {"l2": "1"}
         case Cause.OVERSHOOT | Cause.SADDLE | Cause.MAXIMUM if name == "newton":
@@ -92,7 +101,7 @@ def _cure(lab: Lab, trace: Trace) -> Cure | None:
 
 def _more_steps(lab: Lab) -> Cure | None:
     steps = min(max(lab.experiment.steps * 5, 20), MOST_STEPS)
-    if steps == lab.experiment.steps:
+    if steps == lab.experiment.steps or lab.predicting:
         return None
     return lab.t("cure.steps", count=steps), {"steps": str(steps)}
 

@@ -129,6 +129,7 @@ def test_the_race_runs_on_request_and_fills_the_lessons_table(tab):
     expect(tab.player).not_to_contain_text("fewer operations")
     tab.page.get_by_role("button", name="Run the race").click()
     expect(tab.page.get_by_role("progressbar")).to_be_visible()
+    tab.page.get_by_role("button", name="Share").click()  # a rerun must not lose the race
     expect(tab.player).to_contain_text("fewer operations than Newton beyond n ≈", timeout=60_000)
     expect(tab.player).to_contain_text("Measured at n = 200")
 

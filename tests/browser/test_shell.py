@@ -114,8 +114,60 @@ def test_every_view_fits_one_screen_and_passes_axe(new_tab, lang, theme):
         assert [v for v in found if v["impact"] in ("serious", "critical")] == [], place
 
 
+def test_extreme_links_paint_with_no_error_and_no_nan(tab):
+    for link in [
+        "descent?alpha.gd=1e12&alpha.sgd=1e12&side=step&methods=gd+sgd+adam",
+        "descent?loss=poisson&alpha.gd=1&solid=1",
+        "descent?theta0=1e15&theta1=-1e15&clock=examples",
+        "descent?loss=logistic&theta0=30&theta1=30&side=step&focus=newton",
+        "descent?steps=0&side=rate",
+        "losses?noise=0&m=3&loss=absolute&theta0=1e9",
+        "losses?view=outlier&point=1&point_x=1e15&point_y=-1e15",
+        "likelihood?noise=0&view=contours",
+        "likelihood?sigma=1e-12",
+        "likelihood?loss=poisson&view=versus&theta0=20",
+        "likelihood?view=coin&throws=5000&heads=0&phi=0.999",
+        "newton?guess=50&throws=1&heads=1",
+    ]:
+        tab.open(link)
+        if tab["scrub"].is_visible():
+            tab["play"].press("End")
+            tab.frames(2)
+        assert not re.search(r"NaN|Infinity|undefined", tab.player.text_content()), link
+
+
 def test_nothing_overflows_a_phone(new_tab):
     tab = new_tab(viewport=dict(width=390, height=844), has_touch=True)
     for place in PLACES:
         tab.open(f"{place}&lang=fr")
         assert tab.page.get_by_test_id("stMain").evaluate("m => m.scrollWidth") <= 390, place
+
+
+def test_back_returns_to_a_scene_on_another_page(tab):
+    tab.open("losses?scene=one-outlier").press("Next")
+    expect(tab.page.locator("[data-scene=two-spaces]")).to_be_visible()
+    for _ in range(2):
+        tab.settle()
+        tab.page.go_back()
+    expect(tab.page.locator("[data-scene=one-outlier]")).to_be_visible()
+
+
+def test_each_scene_opens_at_its_own_step_and_ends_with_its_data(tab):
+    tab.open("descent?scene=gradient&reveal=1")
+    assert tab.count("step") == 0
+    tab.press("Next")
+    expect(tab.player).to_have_attribute("data-step", "100")
+    tab.choose("Data", "Restaurant tips")
+    assert "scene" not in tab.query
+
+
+def test_presenting_with_no_scene_leaves_the_arrows_to_the_player(tab):
+    tab.open("descent?data=tips&present=1").page.keyboard.press("ArrowLeft")
+    expect(tab.player).to_have_attribute("data-step", "99")
+
+
+def test_a_reload_does_not_turn_a_pages_own_theta_into_a_chosen_one(tab):
+    usual = tab.open("descent").query["theta0"]
+    link = tab.open("likelihood").page.url.rpartition("/")[2]
+    tab.open(link).press("Descent")
+    assert tab.wait_for_query("theta0") == usual

@@ -157,6 +157,8 @@ def test_paths_stay_finite_and_converged_means_optimal(loss, method, power, scal
         (dict(method="magic"), "magic"),
         (dict(alpha=-1), "alpha"),
         (dict(alpha=np.nan), "alpha"),
+        (dict(alpha="0.1"), "alpha"),
+        (dict(method=[0, 0]), "no method"),
         (dict(steps=2.5), "steps"),
         (dict(start=[0, 0, 0]), "2 values"),
         (dict(start=[0, np.inf]), "start"),
@@ -166,3 +168,13 @@ def test_paths_stay_finite_and_converged_means_optimal(loss, method, power, scal
 def test_bad_settings_are_named(options, named):
     with pytest.raises(mlcore.DataError, match=named):
         minimize(LINE, **options)
+
+
+def test_bfgs_does_not_call_separation_a_divergence():
+    trace = minimize(Cost([1, 2, 3, 4], [0, 0, 1, 1], "logistic"), "bfgs", steps=2000)
+    assert trace.status == "no_finite_optimum"
+
+
+def test_a_decay_too_slow_to_cross_the_limit_still_diverges():
+    assert minimize(LINE, alpha=0.125, decay=0.001, steps=20).status == "diverged"
+    assert minimize(LINE, alpha=0.125, decay=0.002, steps=2e3).status == "converged"

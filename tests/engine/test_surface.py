@@ -33,7 +33,7 @@ def test_a_condensed_surface_is_within_a_thousandth_of_its_range(loss, heavy_tai
 def test_runs_on_large_data_end_at_the_true_optimum(loss):
     problem = problem_of(large_cost(loss))
     trace = minimize(problem.walked, "damped_newton", problem.start)
-    assert problem.walked.rows_summed < 1000
+    assert problem.walked.rows_summed < problem.cost.m / 10
     assert trace.status == "converged"
     assert trace.thetas[-1] == pytest.approx(problem.cost.optimum.theta, abs=5e-3)
 

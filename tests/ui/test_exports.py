@@ -22,6 +22,8 @@ from mlcore.ui.lab import Lab
         {"loss": "huber", "delta": "0.5", "point": "2", "point_x": "1", "point_y": "-9"},
         {"data": "bowl", "condition": "50", "methods": "gd nesterov", "beta": "0.5"},
         {"alpha.gd": "5"},
+        {"steps": "0"},
+        {"loss": "logistic", "theta0": "4", "theta1": "4"},
     ],
 )
 def test_the_script_reproduces_the_paths(changes, tmp_path):
@@ -52,3 +54,12 @@ def test_a_notebook_shows_a_model_of_any_size():
         playback = show(cost, [mlcore.minimize(cost, method) for method in ("gd", "newton")])
         assert [panel.area for panel in playback.picture.panels] == areas
         assert playback._repr_html_().startswith("<iframe")
+
+
+def test_a_notebook_tells_apart_runs_of_one_method_and_refuses_strangers():
+    cost = mlcore.Cost([1, 2, 3], [2, 3, 5])
+    traces = [mlcore.minimize(cost, alpha=alpha) for alpha in (0.01, 0.05)]
+    first, second = show(cost, traces).picture.panels[-1].marks
+    assert first.color != second.color and "0.05" in second.label
+    with pytest.raises(mlcore.DataError, match="same cost"):
+        show(mlcore.Cost([1, 2], [0, 1]), traces)

@@ -3,6 +3,7 @@
 import itertools
 import json
 import re
+from urllib.parse import parse_qsl
 
 import numpy as np
 import plotly.graph_objects as go
@@ -115,6 +116,32 @@ def test_a_verdict_names_the_cause_and_its_cure_works(changes, method, says):
     cured = Lab(changed(lab.experiment, cure).experiment)
     trace = cured.trace(cured.experiment.focus or method)
     assert (trace.status, trace.cause) == ("converged", "minimum")
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ("methods=sgd", "noise"),
+        ("methods=sgd&loss=logistic", "noise"),
+        ("methods=minibatch&loss=poisson&steps=200", "noise"),
+        ("methods=rmsprop&steps=500", "hovering"),
+        ("methods=gd&loss=absolute&steps=500", "kink"),
+        ("methods=gd&decay=1&steps=2000", "decayed"),
+        ("methods=sgd&noise=0", "unfinished"),
+        ("methods=sgd&alpha.sgd=0.015", "alpha_too_small"),
+        ("methods=sgd&data=gapminder&loss=huber&standardise=1", "unfinished"),
+        ("methods=gd&data=rosenbrock", "narrow_valley"),
+    ],
+)
+def test_a_run_that_is_not_over_gets_a_true_cause_and_a_cure_that_helps(query, cause):
+    def late_gap(lab):
+        trace = lab.trace(lab.experiment.methods[-1])
+        return trace.costs[-1 - trace.steps // 10 :].mean() - trace.cost.optimum.value
+
+    lab = lab_of(**dict(parse_qsl(query)))
+    assert lab.traces[0].cause == cause
+    _, (_, cure) = verdict(lab, lab.experiment.selected)
+    assert late_gap(Lab(changed(lab.experiment, cure).experiment)) < 0.9 * late_gap(lab)
 
 
 @pytest.fixture

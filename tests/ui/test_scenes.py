@@ -98,7 +98,7 @@ def units(asked, shown):
 @claim
 def sgd_noise(asked, shown):
     assert (np.diff(asked.trace("gd").costs) <= 0).all() and asked.trace("gd").status == "converged"
-    noisy, calmed = shown.trace("sgd"), shown.but(decay=0.03).trace("sgd")
+    noisy, calmed = shown.trace("sgd"), shown.but(decay=0.02).trace("sgd")
     assert (np.diff(noisy.costs) > 0).mean() > 0.3 and noisy.cause == "noise"
     assert calmed.thetas[-100:].std(axis=0).max() < noisy.thetas[-100:].std(axis=0).min() / 3
 

@@ -56,6 +56,12 @@ export class Clock {
     this.#moveTo(wasAtEnd ? (opening ?? this.#ticks) : this.position);
   }
 
+  /** The next picture opens where it asks to, whatever was shown before. */
+  forget() {
+    this.#spec = undefined;
+    this.seek(0);
+  }
+
   toggle() {
     if (this.playing) return this.seek(this.step);
     if (this.position >= this.#ticks) this.#moveTo(0);

@@ -1,3 +1,5 @@
+import { inside } from "./shapes.js";
+
 /** @import {Look, Pixel} from "./types.js" */
 /** @import {Frame} from "./axes.js" */
 
@@ -84,6 +86,7 @@ export class Labels {
     let best;
     let least = Infinity;
     for (const [rank, [x, y]] of anchors.entries()) {
+      if (!inside(box, [x, y], 10)) continue;
       // Beside another line, it could be taken for that line's label.
       const doubt = this.#crossings([x - 14, y - 14, x + 14, y + 14], color);
       for (const away of [gap, 2.4 * gap]) {

@@ -61,8 +61,12 @@ export function clipped(box, from, to) {
   const leave = Math.min(1, Math.max(...xs), Math.max(...ys));
   if (!(enter < leave)) return undefined;
   /** @type {(share: number) => Pixel} */
-  const at = (share) => [from[0] + share * dx, from[1] + share * dy];
-  return [enter ? at(enter) : from, leave < 1 ? at(leave) : to];
+  const at = (share) => [
+    // With both ends far away, rounding alone can put the result outside.
+    Math.min(Math.max(from[0] + share * dx, box.left - 10), box.right + 10),
+    Math.min(Math.max(from[1] + share * dy, box.top - 10), box.bottom + 10),
+  ];
+  return [inside(box, from, 10) ? from : at(enter), inside(box, to, 10) ? to : at(leave)];
 }
 
 /**

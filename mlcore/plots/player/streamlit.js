@@ -18,16 +18,19 @@ const players = new Map();
 const late = new Map();
 /** @type {AbortController | undefined} */
 let clicker;
+let lastEpisode = "";
 
 /** @param {Uint8Array} bytes */
 const parsed = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
 
 /** @param {Component} component */
 export function showPicture({ data, parentElement, setTriggerValue }) {
-  const { picture, answered } = parsed(data);
+  const { picture, answered, episode } = parsed(data);
   // Setting it again, even to the same value, would restyle the whole page.
   if (document.documentElement.lang !== picture.lang) document.documentElement.lang = picture.lang;
   const player = players.get(parentElement);
+  if (episode !== lastEpisode) player?.clock.forget();
+  lastEpisode = episode;
   if (player) player.update(picture, answered);
   else {
     /** @param {object} request */
@@ -51,7 +54,7 @@ export function listenToClicker({ setTriggerValue }) {
   const press = (event) => {
     const way = { PageDown: 1, ArrowRight: 1, PageUp: -1, ArrowLeft: -1 }[event.key];
     const needsArrows = /** @type {Element} */ (event.target).matches(
-      "input, textarea, .dl-knob, [role=slider]",
+      "input, textarea, [role=slider], .dl-player, .dl-player *",
     );
     if (!way || event.shiftKey || event.altKey || event.ctrlKey || event.metaKey) return;
     if (needsArrows && event.key.startsWith("Arrow")) return;
