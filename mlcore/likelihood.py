@@ -48,15 +48,23 @@ class Likelihood:
         """ℓ, from J."""
         return np.negative(cost) / self.unit - self.constant
 
-    def region(self, sketch: Objective, corners: int = 60) -> Floats:
-        """The edge of the 95% likelihood region of two parameters, where ℓ is 3.0 below its top."""
+    def region(self, sketch: Objective, corners: int = 60) -> Floats | None:
+        """The edge of the 95% likelihood region of two parameters, where ℓ is 3.0 below its top.
+
+        None if it is too thin for floats to trace.
+        """
         best = self.cost.optimum.theta
         angles = np.linspace(0, 2 * np.pi, corners + 1)
         # The edge is nearly this ellipse, so each ray only needs a short search.
-        curvatures, directions = np.linalg.eigh(self.cost.hessian(best) / self.unit)
+        hessian = self.cost.hessian(best) / self.unit
+        sizes = np.sqrt(np.diag(hessian))  # so that the feature's unit does not matter
+        curvatures, directions = np.linalg.eigh(hessian / np.outer(sizes, sizes))
+        if not curvatures[0] > 1e-14:
+            return None
         rays = (
             np.column_stack([np.cos(angles), np.sin(angles)]) / np.sqrt(curvatures) @ directions.T
         )
+        rays = rays / sizes
         level = sketch.value(best) + REGION_DROP * self.unit
         near, far = np.zeros((len(rays), 1)), np.full((len(rays), 1), 64.0)
         with np.errstate(over="ignore"):

@@ -73,7 +73,7 @@ def _parameter_panel(
         height = moving("theta", theta.over(*space.heights), exact)
     grip = theta_grip(theta, t("grip.start"), z=height, caption=t("mark.start"))
     figure = space.relief if solid else space.contour
-    title = t("panel.relief" if solid else "panel.contour")
+    title = space.titled(t, "panel.relief" if solid else "panel.contour")
     return Panel("cost", title, figure, marks, [grip], zoomable=True)
 
 

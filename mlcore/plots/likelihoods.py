@@ -140,7 +140,7 @@ def against_cost(t: Translator, view: Inference, walk: Walk, clock: Clock, at: F
         space.optimum_mark(""),
     ]
     grip = theta_grip(THETA, t("grip.start"), caption=t("mark.start"))
-    panels.append(Panel("cost", t("panel.contour"), space.contour, route, [grip]))
+    panels.append(Panel("cost", space.titled(t, "panel.contour"), space.contour, route, [grip]))
     slots = Slots()
     words = _relation(likelihood, slots, costs.at(walk.row)), tag("p", t("likelihood.monotone"))
     return Picture(

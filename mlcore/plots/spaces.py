@@ -9,6 +9,7 @@ import numpy as np
 
 from mlcore.arrays import Floats, Indices
 from mlcore.comparison import sampled_rows
+from mlcore.cost import Cost
 from mlcore.landscapes import Window
 from mlcore.losses import Labels
 from mlcore.noise import BERNOULLI
@@ -171,6 +172,13 @@ class ParameterSpace:
         z = figures.axis("J", (self.lowest - 0.02 * top, self.lowest + top))
         trace = figures.relief(xs, ys, self.lowest + np.minimum(gaps, 20 * top), _shades(gaps))
         return figures.solid_figure(*self._axes(), z, trace)
+
+    def titled(self, t: Translator, key: str) -> str:
+        """Says so when runs descend pooled rows. The squared loss is condensed exactly."""
+        cost = self.problem.walked
+        if isinstance(cost, Cost) and self.problem.reduced and not cost.loss.quadratic:
+            return t("panel.pooled", title=t(key), m=cost.m, groups=cost.rows_summed)
+        return t(key)
 
     def optimum_mark(self, label: str) -> Mark:
         x, y = self.problem.optima.T

@@ -67,3 +67,14 @@ def test_the_coin_is_a_binomial_without_its_coefficient(heads, phi):
     assert coin.as_cost().value([special.logit(phi)]) == pytest.approx(-expected)
     area, _ = integrate.quad(lambda p: p**heads * (1 - p) ** (12 - heads), 0, 1)
     assert np.exp(coin.log_area) == pytest.approx(area)
+
+
+def test_the_region_copes_with_any_unit_and_declines_a_hopeless_offset():
+    x, y, _ = model("squared")
+
+    def region(feature):
+        cost = mlcore.Cost(feature, y)
+        return Likelihood(cost, cost.loss.noise).region(cost)
+
+    assert np.ptp(region(1e9 * x)[:, 1]) == pytest.approx(np.ptp(region(x)[:, 1]) / 1e9, rel=0.01)
+    assert region(x + 1.7e9) is None

@@ -7,6 +7,8 @@ import pytest
 
 import mlcore
 from mlcore.plots import show
+from mlcore.plots.spaces import ParameterSpace
+from mlcore.problem import problem_of
 from mlcore.text import Translator
 from mlcore.ui import exports
 from mlcore.ui.experiment import DEFAULT, changed
@@ -63,3 +65,10 @@ def test_a_notebook_tells_apart_runs_of_one_method_and_refuses_strangers():
     assert first.color != second.color and "0.05" in second.label
     with pytest.raises(mlcore.DataError, match="same cost"):
         show(mlcore.Cost([1, 2], [0, 1]), traces)
+
+
+def test_a_descent_on_pooled_rows_says_so():
+    x = np.random.default_rng(0).normal(size=3000)
+    problem = problem_of(mlcore.Cost(x, x > np.roll(x, 1), "logistic"))
+    title = ParameterSpace(problem, problem.window).titled(Translator(), "panel.contour")
+    assert f"3,000 rows pooled into {problem.walked.rows_summed}" in title
