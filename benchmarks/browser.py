@@ -151,7 +151,7 @@ def _type(page: Page, shown: str, control: str) -> float:
     page.evaluate("shown => { window.waiting = probes.untilChanged(shown) }", shown)
     box.press("Enter")
     milliseconds: float = page.evaluate("waiting")
-    page.wait_for_timeout(300)
+    page.wait_for_timeout(600)  # so that what it leaves to do does not slow the next job
     return milliseconds
 
 

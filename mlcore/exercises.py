@@ -10,7 +10,6 @@ import numpy as np
 
 from mlcore.cost import Cost
 from mlcore.likelihood import Coin
-from mlcore.losses import SQUARED
 from mlcore.run import minimize
 
 # Two decimals are asked for, so anything within half of the last one is right.
@@ -66,7 +65,7 @@ def _line(random: np.random.RandomState, m: int) -> tuple[Cost, list[int], dict[
         "y": y,
         "z": z,
         "r": y - z,
-        "loss": SQUARED.value(z, cost.y),
+        "loss": cost.loss.value(z, cost.y),
     }.items():
         numbers |= {f"{name}{i}": float(value) for i, value in enumerate(column, start=1)}
     return cost, theta, numbers

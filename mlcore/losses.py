@@ -90,7 +90,7 @@ def _huber(delta: float) -> Loss:
     )
 
 
-SQUARED = register_loss(
+register_loss(
     Loss(
         "squared",
         r"\tfrac12 (y - z)^2",
@@ -104,7 +104,7 @@ SQUARED = register_loss(
     )
 )
 
-ABSOLUTE = register_loss(
+register_loss(
     Loss(
         "absolute",
         r"|y - z|",
@@ -115,7 +115,7 @@ ABSOLUTE = register_loss(
     )
 )
 
-HUBER = register_loss(_huber(1.0))
+register_loss(_huber(1.0))
 
 LOGISTIC = register_loss(
     Loss(
@@ -131,7 +131,7 @@ LOGISTIC = register_loss(
     )
 )
 
-HINGE = register_loss(
+register_loss(
     Loss(
         "hinge",
         r"\max(0,\ 1 - yz)",
@@ -142,7 +142,7 @@ HINGE = register_loss(
 )
 
 # With φ = σ(z) this is the logistic loss: one implementation, two presentations.
-CROSS_ENTROPY = register_loss(
+register_loss(
     replace(
         LOGISTIC,
         name="cross_entropy",
@@ -151,7 +151,7 @@ CROSS_ENTROPY = register_loss(
     )
 )
 
-POISSON_LOSS = register_loss(
+register_loss(
     Loss(
         "poisson",
         r"e^{z} - yz",

@@ -1,6 +1,7 @@
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support import chromium
@@ -109,6 +110,13 @@ class Tab:
         plain = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", "(),")
         texts = self.player.locator(f"{selector} [data-slot]").all_text_contents()
         return [float(t.translate(plain).replace("×10", "e").replace("—", "nan")) for t in texts]
+
+    def accessibility_faults(self):
+        """What axe-core finds serious in our own markup."""
+        found = Axe().run(self.page, context=".dl-player, [data-testid=stHtml]").response
+        return [
+            fault for fault in found["violations"] if fault["impact"] in ("serious", "critical")
+        ]
 
     def drawing(self, area):
         return self.player.locator(f"[data-panel={area}] > div > canvas").evaluate(

@@ -148,3 +148,4 @@ def test_an_exercise_names_the_slip_and_takes_a_decimal_comma(tab):
     problem.get_by_text("Corrigé").click()
     expect(problem).to_contain_text("Les résidus valent")
     assert tab.page.locator(".katex-error").count() == 0
+    assert tab.accessibility_faults() == []

@@ -2,7 +2,6 @@ import runpy
 
 import numpy as np
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.test_sharing import download
@@ -30,8 +29,7 @@ def test_a_french_file_is_fitted_descended_and_seen_by_nobody_else(tab, new_tab,
     slope, intercept = np.polyfit(HOURS, MARKS, 1)
     expect(tab.player.get_by_role("row", name="Durée révisée")).to_contain_text(f"{slope:.6g}")
     expect(tab.page.get_by_text("separator: semicolon · decimal comma")).to_be_visible()
-    found = Axe().run(tab.page, context=".dl-player, [data-testid=stHtml]").response["violations"]
-    assert [v for v in found if v["impact"] in ("serious", "critical")] == []
+    assert tab.accessibility_faults() == []
     tab.press("Descent →")
     expect(tab.player.locator("[data-panel=data]")).to_contain_text("Note été")
     tab.player.get_by_role("button", name="Newton").click()

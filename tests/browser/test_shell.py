@@ -1,7 +1,6 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from mlcore.text import Translator
@@ -12,7 +11,6 @@ from tests.support.server import serve
 
 PLACES = ["?", "descent?", "descent?side=step"]
 PLACES += [f"{page}?view={view}" for page, views in VIEWS.items() for view in views]
-OURS = ".dl-player, [data-testid=stHtml]"
 
 
 def test_a_deep_link_opens_on_a_cold_server_under_a_prefix_and_outlives_a_restart(new_tab):
@@ -110,8 +108,7 @@ def test_every_view_fits_one_screen_and_passes_axe(new_tab, lang, theme):
         tab.open(f"{place}&lang={lang}")
         box = tab.player.bounding_box()
         assert box["y"] + box["height"] <= 768, place
-        found = Axe().run(tab.page, context=OURS).response["violations"]
-        assert [v for v in found if v["impact"] in ("serious", "critical")] == [], place
+        assert tab.accessibility_faults() == [], place
 
 
 def test_extreme_links_paint_with_no_error_and_no_nan(tab):

@@ -185,3 +185,7 @@ def test_a_new_loss_and_optimiser_appear_with_no_page_edited(screen, newcomers):
     assert "cosh" in screen("losses?loss=log_cosh").picture["cards"][0]["html"]
     assert "Log-cosh" in screen("likelihood?loss=log_cosh").html
     assert "Newton" in screen("newton?view=several&loss=log_cosh").labels
+    data = screen("data?methods=signs")
+    data.app.button("example").click().run()
+    data.app.selectbox("model-loss-en").select("log_cosh").run()
+    assert "Signs" in data.labels and "no noise model" in data.picture["cards"][0]["html"]
