@@ -6,10 +6,11 @@ from typing import Any
 
 import streamlit as st
 
+import mlcore.ui.shell as shell  # first: see its docstring
 from mlcore.data.limits import APP_LIMITS
 from mlcore.errors import DataError
 from mlcore.losses import LOSSES
-from mlcore.ui import controls, loading, shell, stage, state, storeroom, words
+from mlcore.ui import controls, loading, stage, state, storeroom, words
 from mlcore.ui.exports import Run
 from mlcore.ui.lab import Lab
 from mlcore.ui.routes import script

@@ -4,8 +4,9 @@ import inspect
 
 import streamlit as st
 
+import mlcore.ui.shell as shell  # first: see its docstring
 from mlcore.run import Trace
-from mlcore.ui import controls, exports, shell, stage, words
+from mlcore.ui import controls, exports, stage, words
 from mlcore.ui.exports import Run
 from mlcore.ui.lab import Lab
 from mlcore.ui.views.descent import descent_view

@@ -4,8 +4,9 @@ import secrets
 
 import streamlit as st
 
+import mlcore.ui.shell as shell  # first: see its docstring
 from mlcore.exercises import KINDS, draw
-from mlcore.ui import controls, shell, state, words
+from mlcore.ui import controls, state, words
 from mlcore.ui.lab import Lab
 
 

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from mlcore.ui import exports, shell, stage, words
+import mlcore.ui.shell as shell  # first: see its docstring
+from mlcore.ui import exports, stage, words
 from mlcore.ui.exports import Run
 from mlcore.ui.lab import Lab
 from mlcore.ui.routes import script

@@ -4,12 +4,13 @@ from typing import Any
 
 import streamlit as st
 
+import mlcore.ui.shell as shell  # first: see its docstring
 from mlcore.likelihood import Coin
 from mlcore.losses import LOSSES, Labels
 from mlcore.noise import Noise
 from mlcore.plots.coin import coin_picture
 from mlcore.plots.likelihoods import no_law
-from mlcore.ui import controls, exports, shell, stage, state, words
+from mlcore.ui import controls, exports, stage, state, words
 from mlcore.ui.exports import Run
 from mlcore.ui.lab import Lab
 from mlcore.ui.views import likelihood as views

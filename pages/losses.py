@@ -2,9 +2,10 @@
 
 import streamlit as st
 
+import mlcore.ui.shell as shell  # first: see its docstring
 from mlcore.losses import LOSSES, Labels
 from mlcore.plots.loss_curves import comparable
-from mlcore.ui import controls, shell, stage, state, words
+from mlcore.ui import controls, stage, state, words
 from mlcore.ui.lab import Lab
 from mlcore.ui.views.losses import comparison, cost_view, curves_view, outlier_view
 

@@ -2,11 +2,12 @@
 
 import streamlit as st
 
+import mlcore.ui.shell as shell  # first: see its docstring
 from mlcore import race
 from mlcore.convergence import measured_order
 from mlcore.plots.orders import orders_picture
 from mlcore.plots.racing import race_picture
-from mlcore.ui import controls, exports, racetrack, shell, stage, state, words
+from mlcore.ui import controls, exports, racetrack, stage, state, words
 from mlcore.ui.exports import Run
 from mlcore.ui.kinds import written
 from mlcore.ui.lab import Lab

@@ -1,4 +1,8 @@
-"""What surrounds every page: navigation, language, the address bar, the scene, and errors."""
+"""What surrounds every page: navigation, language, the address bar, the scene, and errors.
+
+Every page imports this module before any other of ours. On a cold server, visitors then queue on
+one import; entering the package by different modules at once would deadlock Python's import locks.
+"""
 
 import logging
 import traceback
