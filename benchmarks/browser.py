@@ -108,7 +108,7 @@ def round_trips(browser: Browser, url: str, peers: Mapping[str, str]) -> list[Ro
     """Values never used before. A seed changes the data, the fit and every backdrop; α, a path."""
     seeded = {name: (_open(browser, f"{url}/{link}"), PAINTED) for name, link in _SEEDED.items()}
     own = _open(browser, f"{url}/data", "h1")
-    own.get_by_text("Try an example").click()
+    own.get_by_role("button", name="Try an example").click()
     seeded["/data"] = own, PAINTED
     for page, _ in seeded.values():
         page.get_by_role("button", name="More").click()

@@ -228,7 +228,7 @@ def _maximum(t: Translator, fit: Fit, note: str) -> Html:
     key = "likelihood.maximum" if fit.stderr is not None else "likelihood.maximum_alone"
     exact = dict(zip(("theta0", "theta1"), map(repr, fit.theta.tolist()), strict=True))
     go = markup.button(t("likelihood.go"), exact)
-    return markup.escaped(tag("p", t(key, a=values[0], b=values[1]), " ", go), tag("p", note))
+    return markup.escaped(tag("p", t(key, a=values[0], b=values[1])), tag("p", note, go))
 
 
 def _with_error(t: Translator, value: float, error: float) -> str:

@@ -149,7 +149,16 @@ class Picture:
     clock: Clock | None = None
     slider: Slider | None = None
     handles: Mapping[str, Handle] = field(default_factory=dict)
+    private: bool = False  # it shows uploaded data, and its exports must say so
     late: Callable[[], "Late"] | None = None  # computed only once the picture is on its way
+
+    @property
+    def file_name(self) -> str:
+        return self.t("share.private_name") if self.private else "descent-lab"
+
+    @property
+    def caveat(self) -> str:
+        return self.t("share.private_export") if self.private else ""
 
     def to_json(self, scale: float = 1) -> str:
         """The picture as the player reads it. `scale` enlarges type and lines."""
@@ -178,6 +187,7 @@ class Picture:
 
         fields = {k: v for k, v in _given(self).items() if k not in ("t", "late")}
         words = {word: self.t(f"player.{word}") for word in _WORDS}
+        words |= {"file": self.file_name, "caveat": self.caveat}
         body = _dumps({**fields, "lang": self.t.lang, "words": words}, default=encode)
         return f'{{"nodes":{_dumps(nodes)},{body[1:]}'
 

@@ -57,9 +57,9 @@ new Player(document.querySelector("main"), picture);
 """
 
 
-def to_html(picture: Picture, title: str = "", note: str = "") -> str:
+def to_html(picture: Picture, title: str = "") -> str:
     """A whole page. The slider is left out: other values of α would need the engine."""
-    heading = f"<h1>{html.escape(title)}</h1><p>{html.escape(note)}</p>" if title else ""
+    heading = f"<h1>{html.escape(title)}</h1><p>{html.escape(picture.caveat)}</p>" if title else ""
     return _PAGE.format(
         lang=picture.t.lang,
         title=html.escape(title or "Descent Lab"),

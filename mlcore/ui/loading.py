@@ -57,7 +57,9 @@ def sources(t: Translator) -> None:
     if visit.upload:
         row.button(t("own.forget"), key="forget", on_click=_forget)
     else:
-        row.button(t("own.example"), key="example", on_click=_take_example)
+        row.button(
+            t("own.example"), key="example", help=t("data.tips.credit"), on_click=_take_example
+        )
 
 
 def summary(t: Translator, name: str, reading: Reading) -> None:

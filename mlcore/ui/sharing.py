@@ -1,6 +1,7 @@
 """The Share menu: the link, its QR code, and the exports of a run."""
 
 import ipaddress
+from dataclasses import replace
 from urllib.parse import urlencode, urlsplit
 
 import segno
@@ -63,20 +64,19 @@ def is_local(link: str) -> bool:
 
 def _downloads(lab: Lab, run: Run) -> None:
     t = lab.t
-    note = t("share.private_export") if run.private else ""
+    picture = replace(run.picture, private=run.private)
     title = t(f"page.{lab.page}.title")
     # Each file is made only when its button is pressed.
     files = {
-        "html": ("text/html", lambda: to_html(run.picture, title, note)),
+        "html": ("text/html", lambda: to_html(picture, title)),
         "csv": ("text/csv", lambda: exports.steps_csv(t, run.traces)),
         "py": ("text/x-python", lambda: exports.script(t, run)),
     }
-    if note:
-        notice(note, "warning")
-    stem = t("share.private_name") if run.private else "descent-lab"
+    if picture.caveat:
+        notice(picture.caveat, "warning")
     with st.container(horizontal=True):
         for kind, (mime, make) in files.items():
-            name = f"{stem}.{kind}"
+            name = f"{picture.file_name}.{kind}"
             st.download_button(
                 t(f"share.{kind}"), make, name, mime, f"save-{kind}", on_click="ignore"
             )

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -18,7 +19,8 @@ _LOADER = (PLAYER_FOLDER / "loader.js").read_text(encoding="utf-8")
 
 def play(picture: Picture) -> None:
     visit, e = state.visit(), state.visit().experiment
-    body = picture.to_json(_PRESENTING_SCALE if e.present else 1)
+    private = state.lab().private or visit.page == "data"
+    body = replace(picture, private=private).to_json(_PRESENTING_SCALE if e.present else 1)
     # The clock keeps its place through changes of control, but not into another scene or view.
     episode = json.dumps(f"{e.scene} {e.reveal} {state.lab().view}")
     message = f'{{"answered":{visit.answered or 0},"episode":{episode},"picture":{body}}}'

@@ -125,6 +125,7 @@ def test_column_names_stay_text_everywhere(tab, new_tab, tmp_path, monkeypatch):
         expect(tab.player.locator(".xtitle").filter(has_text=x)).to_have_count(1)
         expect(tab.player.locator(".ytitle").filter(has_text=y)).to_have_count(1)
         assert tab.page.locator("img[src=x], .dl-player a").count() == 0
+        assert download(tab, tab["save"], tmp_path).name == "descent-lab-uploaded-data.png"
         tab.press("Share")
         expect(tab.page.get_by_text("This export contains uploaded data")).to_be_visible()
         buttons = [

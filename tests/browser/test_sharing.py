@@ -56,7 +56,9 @@ def test_the_exported_script_and_table_hold_the_same_path(tab, tmp_path):
     assert tab.numbers("[data-card=reading]")[1:3] == pytest.approx(trace.thetas[-1], rel=6e-3)
 
 
-def test_the_png_has_the_backdrop_and_the_paths(tab, tmp_path):
+@pytest.mark.parametrize(("width", "density"), [(1366, 1), (390, 2)])
+def test_the_png_has_the_backdrop_and_the_paths(new_tab, tmp_path, width, density):
+    tab = new_tab(viewport=dict(width=width, height=768), device_scale_factor=density)
     tab.open("descent")
     pixels = np.asarray(Image.open(download(tab, tab["save"], tmp_path)).convert("RGB"), dtype=int)
     for color in ("#0067a5", "#c75300", "#00805c", "#c0d2e5"):

@@ -87,16 +87,17 @@ export class Labels {
     let least = Infinity;
     for (const [rank, [x, y]] of anchors.entries()) {
       if (!inside(box, [x, y], 10)) continue;
-      // Beside another line, it could be taken for that line's label.
-      const doubt = this.#crossings([x - 14, y - 14, x + 14, y + 14], color);
       for (const away of [gap, 2.4 * gap]) {
         for (const left of [x + away, x - away - width]) {
           for (const top of [y - away - height, y + away]) {
             const place = [left, top, left + width, top + height];
             if (left < box.left || top < box.top || place[2] > box.right || place[3] > box.bottom)
               continue;
+            // Beside another line, it could be taken for that line's label.
+            const around = [left - 12, top - 12, place[2] + 12, place[3] + 12];
+            const doubt = this.#crossings(around, color);
             const harm =
-              200 * this.#overlaps(place) + 2 * this.#crossings(place) + doubt + rank + away / 3;
+              200 * this.#overlaps(place) + 8 * this.#crossings(place) + doubt + rank + away / 3;
             if (harm < least) [best, least] = [[left, top], harm];
           }
         }
