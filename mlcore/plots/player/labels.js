@@ -42,7 +42,7 @@ export class Labels {
    * @param {string} color
    */
   noteLine(segments, color) {
-    for (const [[x, y], [toX, toY]] of segments.slice(0, 300)) {
+    for (const [[x, y], [toX, toY]] of segments.slice(0, 500)) {
       const count = Math.ceil(Math.hypot(toX - x, toY - y) / CELL);
       for (let k = 0; k < count; k++) {
         const cell = cellAt(x + ((toX - x) * k) / count, y + ((toY - y) * k) / count);
