@@ -10,7 +10,7 @@ import mlcore.ui.shell as shell  # first: see its docstring
 from mlcore.data.limits import APP_LIMITS
 from mlcore.errors import DataError
 from mlcore.losses import LOSSES
-from mlcore.ui import controls, loading, stage, state, storeroom, words
+from mlcore.ui import adoption, controls, loading, stage, state, storeroom, words
 from mlcore.ui.exports import Run
 from mlcore.ui.lab import Lab
 from mlcore.ui.routes import script
@@ -114,7 +114,7 @@ def offer_other_pages(lab: Lab, upload: Upload, model: Model, analysis: Analysis
             if st.button(f"{t(f'page.{page}.name')} →", key=f"to-{page}"):
                 with st.container(), turn_to_fit(lab, upload):
                     data = own.carried(t, upload, model, terms[column])
-                state.adopt(data, model.loss)
+                adoption.adopt(data, model.loss)
                 state.change({"view": view})
                 st.switch_page(script(page))
 

@@ -1,8 +1,8 @@
 """An experiment worked out: its data, cost and runs, each computed when a page first asks."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -18,17 +18,13 @@ from mlcore.problem import FULL_ROWS, Problem, problem_of
 from mlcore.run import Trace, minimize
 from mlcore.text import Translator
 from mlcore.tuning import Limit, default_alpha, stability_limit
+from mlcore.ui import memory
 from mlcore.ui.experiment import OWN, VIEWS, Experiment
+from mlcore.ui.memory import OwnData
 from mlcore.ui.routes import PAGES_WITH_NO_PROBLEM
 
 T = TypeVar("T")
-Memory: TypeAlias = Callable[..., Any]
 Point: TypeAlias = tuple[float, float]
-
-
-def new_memory(entries: int) -> Memory:
-    """A bounded store of results: `memory(function, *arguments)`."""
-    return lru_cache(maxsize=entries)(lambda function, *arguments: function(*arguments))
 
 
 # Until θ is moved, these views open nearer the optimum than a descent's poor start, where every
@@ -39,19 +35,6 @@ _OPENING: dict[str | None, Point] = {
     "contours": (0.2, -0.22),
     "versus": (0.2, -0.22),
 }
-_SHARED = new_memory(512)  # all visitors share it, so it only ever sees built-in data
-
-
-@dataclass(frozen=True, eq=False)
-class OwnData:
-    """One feature and the target from a visitor's table, with a memory of their own."""
-
-    dataset: Dataset
-    names: Names
-    code: tuple[str, ...]  # lines of Python that read the file again, as x and y
-    memory: Memory = field(default_factory=lambda: new_memory(24))
-    # A problem holds a copy of the rows, so few are kept.
-    problems: Memory = field(default_factory=lambda: new_memory(2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,10 +64,12 @@ class Lab:
     def but(self, **changes: Any) -> "Lab":
         return replace(self, experiment=replace(self.experiment, **changes))
 
+    @property
+    def _owner(self) -> OwnData | None:
+        return self.own if self.private else None
+
     def remember(self, function: Callable[..., T], *arguments: Hashable) -> T:
-        memory = self.own.memory if self.own and self.private else _SHARED
-        result: T = memory(function, *arguments)
-        return result
+        return memory.remember(self._owner, function, *arguments)
 
     @cached_property
     def dataset(self) -> Dataset:
@@ -109,10 +94,8 @@ class Lab:
         if e.data in LANDSCAPES:
             return self.remember(_landscape_problem, e.data, e.condition)
         moved = None if self.moved_row is None else (e.point, e.point_x, e.point_y)
-        memory = self.own.problems if self.own and self.private else _SHARED
-        cost = e.loss, e.l2, e.mean, e.delta
-        problem: Problem = memory(_data_problem, self.dataset, e.standardise, moved, *cost)
-        return problem
+        rows, cost = (self.dataset, e.standardise, moved), (e.loss, e.l2, e.mean, e.delta)
+        return memory.remember_rows(self._owner, _data_problem, *rows, *cost)
 
     @property
     def names(self) -> Names:

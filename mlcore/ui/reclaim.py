@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from mlcore.data.cells import release_memory
 from mlcore.data.limits import MEGABYTE
-from mlcore.ui.lab import OwnData, new_memory
+from mlcore.ui.memory import OwnData, new_memory
 
 _PROBLEMS_PER_VIEW = 2
 _RESULTS = 24

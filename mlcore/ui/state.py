@@ -9,9 +9,10 @@ from mlcore.losses import Labels
 from mlcore.plots.picture import Changes
 from mlcore.text import LANGUAGES
 from mlcore.ui import links
-from mlcore.ui.experiment import OWN, Experiment, Outcome, changed, suits
+from mlcore.ui.experiment import Experiment, Outcome, changed
 from mlcore.ui.kinds import written
-from mlcore.ui.lab import Lab, OwnData
+from mlcore.ui.lab import Lab
+from mlcore.ui.memory import OwnData
 from mlcore.ui.scenes import SCENES
 from mlcore.ui.upload import Upload
 
@@ -53,21 +54,6 @@ def change(changes: Changes, final: bool = True) -> None:
     current.experiment, current.acted, current.dragging = outcome.experiment, True, not final
     if final:  # a notice that vanished during a drag would move the picture under the pointer
         current.last = outcome
-
-
-def adopt(data: OwnData, loss: str) -> None:
-    """Make a visitor's own columns the experiment's data."""
-    current = visit()
-    if current.own and current.own.code == data.code and current.experiment.data == OWN:
-        current.own = data
-        change({"loss": loss})
-    elif current.own or current.experiment.data != OWN:
-        change({"data": None})  # θ and α belonged to other data
-        current.own = data
-        change({"data": OWN, "loss": loss})
-    else:  # a link was waiting for this file, with settings made for it
-        current.own, wanted = data, current.experiment.loss
-        change({"data": OWN, "loss": wanted if suits(wanted, data.dataset.labels) else loss})
 
 
 def open_scene(name: str, reveal: bool = False) -> None:

@@ -18,7 +18,7 @@ from mlcore.run import Trace, minimize
 from mlcore.text import Translator
 from mlcore.ui.experiment import Experiment
 from mlcore.ui.exports import Run, arguments
-from mlcore.ui.lab import OwnData
+from mlcore.ui.memory import OwnData
 from mlcore.ui.reclaim import LatestProblems
 from mlcore.ui.upload import Model, Upload
 from mlcore.ui.verdicts import sentence, verdict_row
