@@ -1,8 +1,9 @@
 """What Python tells the player: panels with their marks, cards, and inputs."""
 
+import hashlib
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
@@ -108,6 +109,10 @@ class Card:
     html: str
     slots: Sequence[Slot] = ()
     area: str | None = None
+    late: Callable[[], str] | None = None  # slow markup, which replaces `html` after the picture
+
+    def settled(self) -> "Card":
+        return replace(self, html=self.late(), late=None) if self.late else self
 
 
 @dataclass(frozen=True)
@@ -162,7 +167,20 @@ class Picture:
 
     def to_json(self, scale: float = 1) -> str:
         """The picture as the player reads it. `scale` enlarges type and lines."""
-        return f'{{"scale":{scale},{self._json[1:]}'
+        return f'{{"scale":{scale},"id":"{self._id}",{self._json[1:]}'
+
+    def settled(self) -> "Picture":
+        """With every card's late markup in place."""
+        return replace(self, cards=[card.settled() for card in self.cards])
+
+    def late_cards_json(self) -> str:
+        """The late markup, card by card, and the picture that it belongs to."""
+        markup = [card.late and card.late() for card in self.cards]
+        return _dumps({"picture": self._id, "markup": markup})
+
+    @cached_property
+    def _id(self) -> str:
+        return hashlib.sha256(self._json.encode()).hexdigest()[:16]
 
     @cached_property
     def _json(self) -> str:
@@ -183,6 +201,8 @@ class Picture:
         def encode(part: Any) -> Any:
             if isinstance(part, Live):
                 return reference(part)
+            if isinstance(part, Card):
+                return {**_given(part), "late": bool(part.late)}
             return {k: live(v) if k in _COORDINATES else v for k, v in _given(part).items()}
 
         fields = {k: v for k, v in _given(self).items() if k not in ("t", "late")}

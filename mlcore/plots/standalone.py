@@ -68,7 +68,7 @@ def to_html(picture: Picture, title: str = "") -> str:
         plotly=(PLOTLY_FOLDER / "plotly.min.js").read_text(encoding="utf-8"),
         modules=json.dumps({"imports": _modules()}),
         # Escaped, so that no column name can close the script element.
-        picture=replace(picture, slider=None).to_json().replace("<", r"\u003c"),
+        picture=replace(picture.settled(), slider=None).to_json().replace("<", r"\u003c"),
     )
 
 

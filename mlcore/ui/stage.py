@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import replace
 from typing import Any
 
@@ -15,18 +16,29 @@ from mlcore.ui import state
 _PRESENTING_SCALE = 1.35
 
 _LOADER = (PLAYER_FOLDER / "loader.js").read_text(encoding="utf-8")
+_awaiting = ContextVar[Picture | None]("awaiting", default=None)
 
 
 def play(picture: Picture) -> None:
     visit, e = state.visit(), state.visit().experiment
     private = state.lab().private or visit.page == "data"
-    body = replace(picture, private=private).to_json(_PRESENTING_SCALE if e.present else 1)
+    picture = replace(picture, private=private)
+    body = picture.to_json(_PRESENTING_SCALE if e.present else 1)
     # The clock keeps its place through changes of control, but not into another scene or view.
     episode = json.dumps(f"{e.scene} {e.reveal} {state.lab().view}")
     message = f'{{"answered":{visit.answered or 0},"episode":{episode},"picture":{body}}}'
     _component("showPicture")(data=message.encode(), key="player", on_request_change=_hear)
     if picture.late and not visit.dragging:
         _component("receiveLate")(data=picture.late().json.encode(), key="late")
+    _awaiting.set(None if visit.dragging else picture)
+
+
+def send_late() -> None:
+    """Compute and send what the picture left for later. Call it when all else is sent."""
+    picture = _awaiting.get()
+    _awaiting.set(None)
+    if picture and any(card.late for card in picture.cards):
+        _component("receiveCards")(data=picture.late_cards_json().encode(), key="late-cards")
 
 
 def listen_to_clicker(on_click: Callable[[int], None]) -> None:

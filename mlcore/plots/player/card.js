@@ -7,7 +7,7 @@ import { formatNumber } from "./format.js";
 /** Markup made and escaped in Python, whose slots are filled here as text. */
 export class Card {
   /** @type {CardSpec} */
-  #spec = { html: "", slots: [] };
+  #spec = { html: "", slots: [], late: false };
   /** @type {HTMLElement[]} */
   #parts = [];
 
@@ -33,6 +33,7 @@ export class Card {
       }
     }
     this.#spec = spec;
+    this.root.toggleAttribute("data-pending", spec.late);
     this.root.style.setProperty("--area", spec.area ?? "auto");
     // A card on the stage may scroll, so the keyboard must be able to reach it.
     if (spec.area) Object.assign(this.root, { tabIndex: 0 }).dataset.card = spec.area;

@@ -10,7 +10,7 @@ import { Slider } from "./slider.js";
 import { saveSnapshot } from "./snapshot.js";
 import { Values } from "./values.js";
 
-/** @import {Look, Picture, Value} from "./types.js" */
+/** @import {LateCards, Look, Picture, Value} from "./types.js" */
 
 /**
  * @param {HTMLElement} root
@@ -37,6 +37,8 @@ export class Player {
   /** @type {Record<string, import("./backdrop.js").View>} */
   views = {};
   inputs = new Inputs(() => this.invalidate());
+  /** @type {LateCards | undefined} */
+  #lateCards;
   #stale = false;
   #frame = 0;
   #content = "";
@@ -105,6 +107,13 @@ export class Player {
     this.invalidate();
   }
 
+  /** @param {LateCards | undefined} lateCards They may come before their picture, or after it. */
+  receiveCards(lateCards) {
+    this.#lateCards = lateCards;
+    this.#updateCards();
+    this.invalidate();
+  }
+
   /** Asks for a paint at the next frame. */
   invalidate() {
     this.#stale = true;
@@ -146,12 +155,14 @@ export class Player {
   }
 
   #updateCards() {
+    const markup = this.#lateCards?.picture === this.picture.id ? this.#lateCards.markup : [];
     while (this.cards.length > this.picture.cards.length) this.cards.pop()?.root.remove();
     this.picture.cards.forEach((spec, i) => {
       const card = (this.cards[i] ??= new Card(this));
       const home = spec.area ? this.stage : this.footer;
       if (card.root.parentNode !== home) home.append(card.root);
-      card.update(spec);
+      const html = markup[i];
+      card.update(typeof html === "string" ? { ...spec, html, late: false } : spec);
     });
   }
 

@@ -3,7 +3,7 @@
 import { Player } from "./player.js";
 import { unpack } from "./values.js";
 
-/** @import {Packed, Value} from "./types.js" */
+/** @import {LateCards, Packed, Value} from "./types.js" */
 
 /**
  * @typedef {object} Component
@@ -18,6 +18,8 @@ const players = new Map();
 const late = new Map();
 /** @type {AbortController | undefined} */
 let clicker;
+/** @type {LateCards | undefined} */
+let lateCards;
 let lastEpisode = "";
 
 /** @param {Uint8Array} bytes */
@@ -36,6 +38,7 @@ export function showPicture({ data, parentElement, setTriggerValue }) {
     /** @param {object} request */
     const post = (request) => setTriggerValue("request", request);
     players.set(parentElement, new Player(parentElement, picture, late, post));
+    players.get(parentElement)?.receiveCards(lateCards);
   }
   return () => {
     // Streamlit also calls this for a run that a newer one overtook, while still mounted.
@@ -78,4 +81,10 @@ export function receiveLate({ data }) {
     if (player.inputs.moved("slider")) player.invalidate();
     else player.slider.paint();
   }
+}
+
+/** @param {Component} component */
+export function receiveCards({ data }) {
+  lateCards = parsed(data);
+  for (const player of players.values()) player.receiveCards(lateCards);
 }

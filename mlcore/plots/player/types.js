@@ -53,7 +53,8 @@
  * @property {Target} [target]
  * @property {boolean} zoomable
  *
- * @typedef {{html: string, slots: Slot[], area?: string}} CardSpec
+ * @typedef {{html: string, slots: Slot[], area?: string, late: boolean}} CardSpec
+ * @typedef {{picture: string, markup: (string | null)[]}} LateCards
  * @typedef {{ticks: number, caption: string, reading: Slot, opens_at?: number}} ClockSpec
  * @typedef {{keys: (string | null)[], value: number[], low: number[], high: number[], live: boolean}} HandleSpec
  *
@@ -68,6 +69,7 @@
  * @property {string} testid
  *
  * @typedef {object} Picture
+ * @property {string} id The same for equal pictures.
  * @property {Node[]} nodes
  * @property {PanelSpec[]} panels
  * @property {CardSpec[]} cards
