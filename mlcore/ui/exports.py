@@ -2,8 +2,8 @@
 
 import csv
 import io
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
 
 import numpy as np
 
@@ -24,6 +24,10 @@ class Run:
     traces: Sequence[Trace]
     code: Sequence[str]  # lines of Python that define `cost`
     private: bool = False  # it holds a visitor's own data
+    closing: Sequence[str] = ()  # the script's last lines
+    # More CSV files, by the end of their name: a button's label, and what makes the text.
+    tables: Mapping[str, tuple[str, Callable[[], str]]] = field(default_factory=dict)
+    standardised: bool = False  # the runs' θ is not in the units of the θ on the page
 
 
 def run_of(lab: Lab, picture: Picture) -> Run:
@@ -37,12 +41,12 @@ def step_rows(trace: Trace) -> list[list[float]]:
     return [[k, int(count), *theta, cost] for k, (count, theta, cost) in enumerate(table)]
 
 
-def steps_csv(t: Translator, traces: Sequence[Trace]) -> str:
+def steps_csv(t: Translator, traces: Sequence[Trace], standardised: bool = False) -> str:
     """As that language's spreadsheets expect it. No user's text is in it, so no formula can be."""
     separator, decimal = (";", ",") if t.lang == "fr" else (",", ".")
     text = io.StringIO()
     writer = csv.writer(text, delimiter=separator)
-    thetas = [f"theta{j}" for j in range(traces[0].cost.size)]
+    thetas = [f"theta{j}" + "_standardised" * standardised for j in range(traces[0].cost.size)]
     writer.writerow(["method", "step", "examples", *thetas, "cost"])
     for trace in traces:
         for row in step_rows(trace):
@@ -54,7 +58,10 @@ def script(t: Translator, run: Run) -> str:
     lines = [f"# {t('share.script_header')}"]
     if run.private:
         lines.append(f"# {t('share.script_private')}")
-    lines += ["import mlcore", *run.code, "", "traces = ["]
+    # Without this, the usual reflex would install a stranger's package of the same name.
+    advice = f"    raise SystemExit({t('share.script_install')!r})"
+    lines += ["try:", "    import mlcore", "except ModuleNotFoundError:", advice, ""]
+    lines += [*run.code, "", "traces = ["]
     for trace in run.traces:
         names = ["decay"] * bool(trace.settings.decay) + list(trace.method.settings)
         # A run that broke off did so while trying one more step.
@@ -66,8 +73,10 @@ def script(t: Translator, run: Run) -> str:
         options |= {"alpha": trace.alpha} if trace.method.has_alpha else {}
         options |= {name: getattr(trace.settings, name) for name in names}
         lines.append(f"    mlcore.minimize(cost, {trace.method.name!r}, {arguments(**options)}),")
-    report = "    print(trace.method.name, trace.status, trace.steps, trace.thetas[-1])"
-    return "\n".join([*lines, "]", "for trace in traces:", report, ""])
+    report = (
+        "    print(trace.method.name, trace.status, trace.steps, trace.thetas[-1], trace.costs[-1])"
+    )
+    return "\n".join([*lines, "]", "for trace in traces:", report, *run.closing, ""])
 
 
 def arguments(**values: object) -> str:
@@ -83,7 +92,7 @@ def _cost_code(lab: Lab) -> list[str]:
     if lab.own and lab.private:
         lines = list(lab.own.code)
     else:
-        used = (field.name for field in fields(e.recipe) if field.name in SOURCES[e.data].settings)
+        used = (each.name for each in fields(e.recipe) if each.name in SOURCES[e.data].settings)
         recipe = arguments(**{name: getattr(e, name) for name in used})
         lines = ["from mlcore.data.builtin import SOURCES, Recipe", ""]
         lines.append(f"x, y = SOURCES[{e.data!r}].make(Recipe({recipe}))")
@@ -94,4 +103,8 @@ def _cost_code(lab: Lab) -> list[str]:
         lines.append("x, y = x.copy(), y.copy()")
         lines.append(f"x[{row}], y[{row}] = {float(cost.X[row, 1])!r}, {float(cost.y[row])!r}")
     options = arguments(loss=e.loss, l2=e.l2, mean=e.mean, delta=e.delta)
-    return [*lines, f"cost = mlcore.Cost(x, y, {options})"]
+    lines.append(f"cost = mlcore.Cost(x, y, {options})")
+    if lab.problem.reduced:
+        why = lab.t("share.script_condensed")
+        lines = ["from mlcore.surface import stand_in", *lines, f"cost = stand_in(cost)  # {why}"]
+    return lines

@@ -68,16 +68,23 @@ def _downloads(lab: Lab, run: Run) -> None:
     title = t(f"page.{lab.page}.title")
     # Each file is made only when its button is pressed.
     files = {
-        "html": ("text/html", lambda: to_html(picture, title)),
-        "csv": ("text/csv", lambda: exports.steps_csv(t, run.traces)),
-        "py": ("text/x-python", lambda: exports.script(t, run)),
+        **{
+            suffix: (label, f"-{suffix}.csv", "text/csv", make)
+            for suffix, (label, make) in run.tables.items()
+        },
+        "html": (t("share.html"), ".html", "text/html", lambda: to_html(picture, title)),
+        "csv": (
+            t("share.csv"),
+            ".csv",
+            "text/csv",
+            lambda: exports.steps_csv(t, run.traces, run.standardised),
+        ),
+        "py": (t("share.py"), ".py", "text/x-python", lambda: exports.script(t, run)),
     }
     if picture.caveat:
         notice(picture.caveat, "warning")
     with st.container(horizontal=True):
-        for kind, (mime, make) in files.items():
-            name = f"{picture.file_name}.{kind}"
-            st.download_button(
-                t(f"share.{kind}"), make, name, mime, f"save-{kind}", on_click="ignore"
-            )
+        for kind, (label, ending, mime, make) in files.items():
+            name = picture.file_name + ending
+            st.download_button(label, make, name, mime, f"save-{kind}", on_click="ignore")
     aside(t("share.png"))

@@ -27,8 +27,13 @@ class Screen:
 
     @property
     def picture(self):
-        players = self.app.get("bidi_component")
-        return json.loads(players[0].proto.bytes)["picture"] if players else None
+        """As it stands once its late cards are in."""
+        sent = [json.loads(each.proto.bytes or "{}") for each in self.app.get("bidi_component")]
+        picture = next((each["picture"] for each in sent if "episode" in each), None)
+        for late in (each["markup"] for each in sent if "markup" in each):
+            for card, html in zip(picture["cards"], late, strict=True):
+                card.update({"html": html, "late": False} if card["late"] else {})
+        return picture
 
     @property
     def labels(self):

@@ -1,18 +1,23 @@
 import io
 import runpy
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import mlcore
+from mlcore.data.builtin import Dataset
+from mlcore.losses import LOSSES
 from mlcore.plots import show
-from mlcore.plots.spaces import ParameterSpace
+from mlcore.plots.spaces import Names, ParameterSpace
 from mlcore.problem import problem_of
 from mlcore.text import Translator
 from mlcore.ui import exports
 from mlcore.ui.experiment import DEFAULT, changed
 from mlcore.ui.lab import Lab
+from mlcore.ui.memory import OwnData
 
 
 @pytest.mark.parametrize(
@@ -29,7 +34,31 @@ from mlcore.ui.lab import Lab
     ],
 )
 def test_the_script_reproduces_the_paths(changes, tmp_path):
-    lab = Lab(changed(DEFAULT, changes).experiment)
+    assert_script_repeats(Lab(changed(DEFAULT, changes).experiment), tmp_path)
+
+
+@pytest.mark.parametrize("loss", ["squared", "huber", "logistic", "poisson"])
+def test_the_script_reproduces_the_paths_on_condensed_rows(loss, tmp_path):
+    random = np.random.default_rng(0)
+    x = random.normal(size=3000)
+    y = np.minimum(random.poisson(np.exp(x / 2)), 1 if loss == "logistic" else 99).astype(float)
+    np.save(tmp_path / "rows.npy", [x, y])
+    code = ("import numpy", f"x, y = numpy.load({str(tmp_path / 'rows.npy')!r})")
+    own = OwnData(Dataset(x, y, LOSSES[loss].labels), Names(), code)
+    assert_script_repeats(Lab(DEFAULT, own).but(data="own", loss=loss), tmp_path)
+
+
+@pytest.mark.parametrize("lang", ["en", "fr"])
+def test_without_mlcore_the_script_says_to_install_a_clone(lang, tmp_path):
+    lab = Lab(DEFAULT).but(lang=lang)
+    (tmp_path / "run.py").write_text(exports.script(lab.t, exports.run_of(lab, None)), "utf-8")
+    bare = [sys.executable, "-IS", "-X", "utf8", "run.py"]
+    ended = subprocess.run(bare, cwd=tmp_path, capture_output=True, encoding="utf-8", check=False)
+    assert ended.returncode == 1 and "Traceback" not in ended.stderr
+    assert "clone" in ended.stderr and ended.stderr.endswith("python -m pip install .\n")
+
+
+def assert_script_repeats(lab, tmp_path):
     path = tmp_path / "run.py"
     path.write_text(exports.script(lab.t, exports.run_of(lab, None)), encoding="utf-8")
     for ours, theirs in zip(lab.traces, runpy.run_path(path)["traces"], strict=True):
