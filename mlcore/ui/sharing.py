@@ -2,6 +2,8 @@
 
 import ipaddress
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 import segno
@@ -14,15 +16,20 @@ from mlcore.ui.exports import Run
 from mlcore.ui.lab import Lab
 from mlcore.ui.words import aside, notice
 
+_CLOUD_FRAME = "/~/+"  # Community Cloud's inner path, which would not wake a sleeping app
+
 
 def menu(lab: Lab, run: Run | None) -> None:
     t = lab.t
     popover = st.popover(t("share.share"), key="share", on_change="rerun")
     if popover.open:
         with popover.container(width=440):
-            st.code(_link(lab), language=None, wrap_lines=True)
-            _caveats(lab)
-            st.button(t("share.qr"), key="qr", on_click=_make_way_for_the_code)
+            if link := _link(lab):
+                st.code(link, language=None, wrap_lines=True)
+                _caveats(lab)
+                st.button(t("share.qr"), key="qr", on_click=_make_way_for_the_code)
+            else:
+                _ask_for_the_address(lab.page)
             if run and run.traces:
                 _downloads(lab, run)
     if st.session_state.pop("show_qr", False):
@@ -30,10 +37,25 @@ def menu(lab: Lab, run: Run | None) -> None:
 
 
 def _link(lab: Lab) -> str:
-    address = st.context.url or ""
-    if lab.page == "home":
-        address = address.rstrip("/") + "/"
-    return f"{address}?{urlencode(links.to_query(lab.pinned))}"
+    """Empty until the browser has said where this page is."""
+    address = st.session_state.get(f"address-of-{lab.page}")
+    return f"{address}?{urlencode(links.to_query(lab.pinned))}" if address else ""
+
+
+def _ask_for_the_address(page: str) -> None:
+    key = f"ask-address-{page}"
+
+    def hear() -> None:
+        if address := st.session_state.get(key, {}).get("address"):
+            st.session_state[f"address-of-{page}"] = address.replace(_CLOUD_FRAME, "", 1)
+
+    _address_component()(key=key, on_address_change=hear)
+
+
+@st.cache_resource(show_spinner=False)
+def _address_component() -> Any:
+    source = (Path(__file__).parent / "address.js").read_text(encoding="utf-8")
+    return st.components.v2.component("tellAddress", js=source)
 
 
 def _caveats(lab: Lab) -> None:

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 import mlcore
 from mlcore.plots import show
+from tests.support.server import serve
 
 
 def download(tab, button, folder):
@@ -33,6 +34,33 @@ def test_the_link_and_its_qr_code_are_the_address(tab):
     assert unquote(image.get_attribute("src")) == unquote(expected)
     expect(image).to_be_in_viewport(ratio=1)
     assert image.bounding_box()["width"] > 400
+
+
+def test_the_link_opens_the_same_page_under_a_prefix_and_from_a_frame(new_tab):
+    def shared(app):
+        app.get_by_role("button", name="Share").click()
+        link = app.get_by_test_id("stCode").inner_text().strip()
+        app.get_by_role("button", name="Share").click()
+        return link
+
+    with serve(prefix="gradient-descent") as server:
+        tab = new_tab(server.url)
+        tab.open("?data=tips")
+        links = {"How does a model learn?": shared(tab.page)}
+        tab.press("Newton")
+        links["Newton: using the curvature"] = shared(tab.page)
+
+        course = f"http://127.0.0.1:{server.port}/course/week-3.html"
+        frame = f'<iframe src="{server.url}/descent?data=tips" width=1300 height=700></iframe>'
+        tab.page.route(course, lambda route: route.fulfill(body=frame, content_type="text/html"))
+        tab.page.goto(course)
+        links["Walking down the cost surface"] = shared(tab.page.frame_locator("iframe"))
+
+        for title, link in links.items():
+            assert link.startswith(server.url) and "data=tips" in link
+            assert tab.page.goto(link).ok
+            expect(tab.page.locator("h1")).to_have_text(title)
+        tab.page.goto("about:blank")
 
 
 @pytest.mark.parametrize("solid", "01")
