@@ -63,12 +63,9 @@ def _numbers(t: Translator, coin: Coin, phi: Live, cost: Live, at: float, with_a
     product = (
         f"{{{slots.latex(phi, 3)}}}^{{{heads}}} \\times {{{slots.latex(1 - phi, 3)}}}^{{{tails}}}"
     )
-    area = (
-        t.from_log(coin.log_area, 3) if coin.log_area < -9 else t.number(np.exp(coin.log_area), 3)
-    )
     notes = [
         t("coin.best", k=heads, m=coin.throws, phi=heads / coin.throws),
-        t("coin.area", area=area),
+        t("coin.area", area=t.exp(coin.log_area, 3)),
     ]
     naive = slots.text(moving("phi", np.nan, at**heads * (1 - at) ** tails))
     return slots.card(

@@ -82,10 +82,10 @@ class Slots:
     def __init__(self) -> None:
         self._slots: list[Slot] = []
 
-    def text(self, value: Coordinates, digits: int = 4, form: Form = "number") -> Html:
+    def text(self, value: Coordinates, digits: Coordinates = 4, form: Form = "number") -> Html:
         return tag("span", data_slot=self._add(value, digits, form))
 
-    def latex(self, value: Coordinates, digits: int = 4, form: Form = "number") -> str:
+    def latex(self, value: Coordinates, digits: Coordinates = 4, form: Form = "number") -> str:
         return rf"\text{{@{self._add(value, digits, form)}@}}"
 
     def when(self, condition: Coordinates, *content: str) -> Html:
@@ -95,7 +95,7 @@ class Slots:
     def card(self, *content: str, area: str | None = None) -> Card:
         return Card(escaped(*content), self._slots, area)
 
-    def _add(self, value: Coordinates, digits: int, form: Form) -> str:
+    def _add(self, value: Coordinates, digits: Coordinates, form: Form) -> str:
         self._slots.append(Slot(live(value), digits, form))
         return str(len(self._slots) - 1)
 

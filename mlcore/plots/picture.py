@@ -17,7 +17,7 @@ Figure: TypeAlias = dict[str, Any]
 Changes: TypeAlias = Mapping[str, str | None]
 
 _WORDS = ("play", "pause", "back", "forward", "scrub", "speed", "in", "out", "whole", "save")
-_COORDINATES = frozenset({"x", "y", "z", "x2", "y2", "upto", "when"})
+_COORDINATES = frozenset({"x", "y", "z", "x2", "y2", "upto", "when", "digits"})
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Slot:
     """A live number. `exp` shows e to that power, with no underflow; `factor` adds brackets."""
 
     value: Live
-    digits: int = 4
+    digits: Coordinates = 4
     form: Literal["number", "whole", "exp", "factor"] = "number"
 
 

@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache
 from numbers import Integral, Real
 from pathlib import Path
@@ -68,19 +69,35 @@ class Translator:
         if not math.isfinite(value):
             return "—" if math.isnan(value) else "∞" if value > 0 else "−∞"
         if value and not 1e-4 <= abs(value) < 10.0 ** max(digits, 6):
-            return self.from_log(math.log(abs(value)), digits, sign="−" if value < 0 else "")
-        rounded = float(f"{value:.{digits}g}") + 0.0
-        return f"{rounded:,.15g}".translate(_MARKS[self.lang])
+            return self._power_of_ten(_rounded(value, digits))
+        return f"{_rounded(value, digits):z,f}".translate(_MARKS[self.lang])
 
     def fixed(self, value: float, decimals: int) -> str:
         """With its trailing zeros, which show that a figure was measured."""
-        return f"{value:.{decimals}f}".translate(_MARKS[self.lang]) if math.isfinite(value) else "—"
+        if not math.isfinite(value):
+            return self.number(value)
+        return f"{value:z.{decimals}f}".translate(_MARKS[self.lang])
 
-    def from_log(self, log_value: float, digits: int = 4, sign: str = "") -> str:
-        """exp(`log_value`) as a power of ten, even where a float would underflow to 0."""
-        exponent = math.floor(log_value / math.log(10))
-        mantissa = round(math.exp(log_value - exponent * math.log(10)), digits - 1)
-        if mantissa >= 10:
-            mantissa, exponent = 1.0, exponent + 1
-        power = str(exponent).translate(_SUPERSCRIPTS)
-        return f"{sign}{self.number(mantissa, digits)}×10{power}"
+    def exp(self, log_value: float, digits: int = 4) -> str:
+        """exp(`log_value`), even where a float would underflow to 0."""
+        if abs(log_value) > 1e10:  # this far out, a float no longer holds the mantissa's digits
+            return "≈ 0" if log_value < 0 else "∞"
+        if abs(log_value) > 9:
+            return self.from_log(log_value, digits)
+        return self.number(math.exp(log_value), digits)
+
+    def from_log(self, log_value: float, digits: int = 4) -> str:
+        """exp(`log_value`), always as a power of ten."""
+        shift = math.floor(log_value / math.log(10))
+        mantissa = math.exp(log_value - shift * math.log(10))
+        return self._power_of_ten(_rounded(mantissa, digits), shift)
+
+    def _power_of_ten(self, value: Decimal, shift: int = 0) -> str:
+        mantissa, exponent = f"{value:e}".split("e")
+        power = str(int(exponent) + shift).translate(_SUPERSCRIPTS)
+        return f"{mantissa.translate(_MARKS[self.lang])}×10{power}"
+
+
+def _rounded(value: float, digits: int) -> Decimal:
+    """As by hand, and as the player does: a final 5 of the decimal form rounds away from 0."""
+    return Decimal(repr(float(value))).normalize(Context(digits, ROUND_HALF_UP))

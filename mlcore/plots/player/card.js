@@ -1,5 +1,4 @@
 import { element, setText } from "./dom.js";
-import { formatNumber } from "./format.js";
 
 /** @import {CardSpec} from "./types.js" */
 /** @import {Player} from "./player.js" */
@@ -44,9 +43,8 @@ export class Card {
     const { values, look } = this.player;
     for (const part of this.#parts) {
       const slot = this.#spec.slots[Number(part.dataset.slot ?? part.dataset.when)];
-      const value = values.number(slot.value);
-      if (part.dataset.slot) setText(part, formatNumber(look.lang, value, slot));
-      else part.hidden = !value;
+      if (part.dataset.slot) setText(part, values.text(slot, look.lang));
+      else part.hidden = !values.number(slot.value);
     }
   }
 }

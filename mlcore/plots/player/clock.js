@@ -1,5 +1,4 @@
 import { element, iconButton, setIcon, setName, setText } from "./dom.js";
-import { formatNumber } from "./format.js";
 
 /** @import {ClockSpec} from "./types.js" */
 /** @import {Player} from "./player.js" */
@@ -108,11 +107,7 @@ export class Clock {
   paint() {
     if (!this.#spec) return;
     const { caption, reading } = this.#spec;
-    const count = formatNumber(
-      this.player.look.lang,
-      this.player.values.number(reading.value),
-      reading,
-    );
+    const count = this.player.values.text(reading, this.player.look.lang);
     setText(this.reading, caption.replace("{}", count));
     if (this.scrub.valueAsNumber !== this.step) this.scrub.value = String(this.step);
   }

@@ -1,6 +1,5 @@
 // Draws the marks on the canvas that lies over a plot.
 
-import { formatNumber } from "./format.js";
 import { Labels } from "./labels.js";
 import { clipped, inside, strokeSegments, traceSymbol, visibleSegments } from "./shapes.js";
 
@@ -211,7 +210,7 @@ export function drawMarks(surface, marks, grips) {
     pen.setLineDash(mark.dash.map((length) => length * look.scale));
     const anchors = DRAW[mark.kind](brush, mark);
     const label = mark.slots.reduce(
-      (text, slot) => text.replace("{}", formatNumber(look.lang, values.number(slot.value), slot)),
+      (text, slot) => text.replace("{}", values.text(slot, look.lang)),
       mark.label ?? "",
     );
     if (label) brush.labels.add({ text: label, color, anchors, centred: mark.centred });

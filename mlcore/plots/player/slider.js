@@ -4,6 +4,8 @@ import { formatNumber } from "./format.js";
 /** @import {SliderSpec} from "./types.js" */
 /** @import {Player} from "./player.js" */
 
+const ALL_DIGITS = 12; // the values are round, but for one that was typed
+
 /** A range input over a list of values. Its index drives the picture while the thumb moves. */
 export class Slider {
   /** @type {SliderSpec | undefined} */
@@ -60,7 +62,7 @@ export class Slider {
   paint() {
     if (!this.#spec) return;
     const value = this.#spec.values[this.input.valueAsNumber];
-    const text = formatNumber(this.player.look.lang, value, { digits: 3, form: "number" });
+    const text = formatNumber(this.player.look.lang, value, ALL_DIGITS);
     setText(this.reading, text);
     if (this.input.ariaValueText !== text) this.input.ariaValueText = text;
     this.root.dataset.ready = String(this.previewing);

@@ -5,7 +5,8 @@
  * @typedef {{dtype: "f4" | "f8", bdata: string, shape: number[]}} Packed
  * @typedef {{data: ArrayLike<number>, shape: number[]}} Value
  * @typedef {{op: string, args: Ref[], name: string, smooth: boolean, array: Packed}} Node
- * @typedef {{value: Ref, digits: number, form: "number" | "whole" | "exp" | "factor"}} Slot
+ * @typedef {"number" | "whole" | "exp" | "factor"} Form
+ * @typedef {{value: Ref, digits: Ref, form: Form}} Slot
  * @typedef {Record<string, string | null>} Changes
  * @typedef {[number, number]} Pixel
  *

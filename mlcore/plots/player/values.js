@@ -1,6 +1,8 @@
 // All the arithmetic the browser does: indexing, affine maps, and reading sampled curves and grids.
 
-/** @import {Node, Packed, Ref, Value} from "./types.js" */
+import { formatNumber } from "./format.js";
+
+/** @import {Node, Packed, Ref, Slot, Value} from "./types.js" */
 /** @import {Inputs} from "./inputs.js" */
 
 /** @type {Value} */
@@ -149,6 +151,14 @@ export class Values {
   /** @param {Ref} ref */
   number(ref) {
     return this.value(ref).data[0];
+  }
+
+  /**
+   * @param {Slot} slot
+   * @param {string} lang
+   */
+  text({ value, digits, form }, lang) {
+    return formatNumber(lang, this.number(value), this.number(digits), form);
   }
 
   /**
