@@ -8,24 +8,45 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from mlcore.data.cells import Cells, Kind, flags
+from mlcore.arrays import Indices
+from mlcore.data.cells import Cells, Doubt, Kind, flags, for_each
 from mlcore.data.columns import interpret
+from mlcore.data.conventions import settle
 from mlcore.data.grid import Grid
-from mlcore.data.layout import Layout
+from mlcore.data.limits import check_table_size
 from mlcore.errors import DataError
 
 _ZERO_WIDTH = str.maketrans("", "", "\u200b\u2060\ufeff")
 
 
+@dataclass(frozen=True)
+class ColumnReport:
+    name: str
+    kind: Kind
+    missing: int
+    doubt: Doubt | None  # such a column stays text, and using it raises `doubt.error(name)`
+
+
 @dataclass(frozen=True, eq=False)
 class Body:
-    columns: dict[str, Cells]
-    row_names: "pd.Index[Any] | None"
+    table: pd.DataFrame
+    columns: tuple[ColumnReport, ...]
+    lines: Indices
+    decimal: str | None
+    day_first: bool | None
+    row_names: str | None
     short_lines: int
 
 
-def cut_out(grid: Grid, layout: Layout) -> Body:
-    lines, names = layout.body, list(layout.names)
+def read_body(
+    grid: Grid,
+    header: list[str],
+    lines: Indices,
+    separator: str | None,
+    decimal: str | None,
+    day_first: bool | None,
+) -> Body:
+    names = list(header)
     unbroken = lines[-1] - lines[0] + 1 == len(lines)
     columns = [c[lines[0] : lines[-1] + 1] if unbroken else c.take(lines) for c in grid.columns]
     used = [column.null_count < len(column) for column in columns]
@@ -36,20 +57,34 @@ def cut_out(grid: Grid, layout: Layout) -> Body:
     one_short = 0 < len(names) == usual - 1 and used[usual - 1] and _all_differ(columns[0])
     if one_short:
         names.insert(0, "")
-    short_lines = _check_lengths(grid, layout, columns, len(names) or usual, usual)
+    _check_lengths(grid, lines, columns, len(names) or usual, usual)
     row_names = None
     if names and not names[0] and any(used[1:]):
         row_names = _row_names(columns[0], certain=one_short)
         used[0] &= row_names is None
     names += [""] * (len(columns) - len(names))
     kept = [j for j, name in enumerate(names) if name or used[j]]
-    named = zip(_unique([names[j] for j in kept]), kept, strict=True)
-    return Body({name: columns[j] for name, j in named}, row_names, short_lines)
+    check_table_size(len(lines), len(kept))
+    names, columns = _unique([names[j] for j in kept]), [columns[j] for j in kept]
+    meanings = for_each(interpret, columns, len(lines))
+    settled, decimal, day_first = settle(columns, meanings, separator, decimal, day_first)
+    values, reports = {}, []
+    for name, meaning, (column, doubt) in zip(names, meanings, settled, strict=True):
+        values[name] = column
+        reports.append(ColumnReport(name, meaning.kind, int(pd.isna(column).sum()), doubt))
+    table = pd.DataFrame(values, index=row_names, copy=False)
+    named = max((j for j, name in enumerate(header, 1) if name), default=len(header) or usual)
+    short = int(np.count_nonzero(lengths < named))
+    return Body(
+        table, tuple(reports), lines, decimal, day_first, None if row_names is None else "V1", short
+    )
 
 
-def _check_lengths(grid: Grid, layout: Layout, columns: list[Cells], width: int, usual: int) -> int:
-    """Refuses lines whose cells may be in the wrong columns, and counts those that stop early."""
-    lines, lengths = layout.body, grid.lengths[layout.body]
+def _check_lengths(
+    grid: Grid, lines: Indices, columns: list[Cells], width: int, usual: int
+) -> None:
+    """Refuses lines whose cells may be in the wrong columns."""
+    lengths = grid.lengths[lines]
     short = lengths < min(width, usual) if len(lines) > 2 else lengths < min(width, lengths[0])
     at_the_end = lines[-1] == len(grid.lengths) - 1 and not grid.ends_with_newline
     if at_the_end and short[-1] and short.sum() == 1:
@@ -63,8 +98,6 @@ def _check_lengths(grid: Grid, layout: Layout, columns: list[Cells], width: int,
         raise DataError(
             "uneven_line", line=int(lines[row]) + 1, found=int(lengths[row]), expected=width
         )
-    named = max((j for j, name in enumerate(layout.names, 1) if name), default=width)
-    return int(np.count_nonzero(lengths < named))
 
 
 def _all_differ(cells: Cells) -> bool:

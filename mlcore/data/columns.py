@@ -46,6 +46,10 @@ def is_value(cell: str) -> bool:
     return is_number(cell) or is_date(cell)
 
 
+def is_word(cell: str) -> bool:
+    return bool(cell) and cell not in GAP_MARKS and not is_value(cell)
+
+
 def interpret(cells: Cells) -> Meaning:
     """What trimmed cells hold: numbers or dates if most of them do, otherwise text."""
     if plain := read_plain_numbers(cells):

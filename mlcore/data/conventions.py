@@ -1,15 +1,39 @@
 """Settling a column that reads in two ways by what the rest of the file shows."""
 
+from typing import Any
+
 import numpy as np
+import pandas as pd
 
-from mlcore.data.cells import Kind, Meaning
-
-
-def date_order(meanings: list[Meaning]) -> str | None:
-    return _only(_shown(meanings, Kind.DATE))
+from mlcore.data.cells import MISSING_MARKS, Cells, Doubt, Kind, Meaning, blanked
+from mlcore.data.dates import DAY_FIRST, MONTH_FIRST
 
 
-def decimal_mark(meanings: list[Meaning], separator: str | None) -> str | None:
+def settle(
+    columns: list[Cells],
+    meanings: list[Meaning],
+    separator: str | None,
+    decimal: str | None,
+    day_first: bool | None,
+) -> tuple[list[tuple[Any, Doubt | None]], str | None, bool | None]:
+    """Each column's values and doubt, then the decimal mark and whether the day comes first."""
+    mark = decimal or _decimal_mark(meanings, separator)
+    order = _only(_shown(meanings, Kind.DATE))
+    if day_first is not None:
+        order = DAY_FIRST if day_first else MONTH_FIRST
+    settled: list[tuple[Any, Doubt | None]] = []
+    for cells, meaning in zip(columns, meanings, strict=True):
+        readings, convention = meaning.readings, order if meaning.kind is Kind.DATE else mark
+        if len(readings) == 1:
+            settled.append((next(iter(readings.values())), None))
+        elif convention and convention in readings and (decimal or not _belies(meaning, mark)):
+            settled.append((readings[convention], None))
+        else:
+            settled.append((pd.array(blanked(cells, MISSING_MARKS), dtype="str"), meaning.doubt))
+    return settled, mark, None if order is None else order == DAY_FIRST
+
+
+def _decimal_mark(meanings: list[Meaning], separator: str | None) -> str | None:
     """The mark of the columns that leave no doubt. `separator` is None for a workbook."""
     shown = _shown(meanings, Kind.NUMBER)
     undecided = [m.doubt.cell for m in meanings if m.doubt and m.readings and m.kind is Kind.NUMBER]
@@ -21,7 +45,7 @@ def decimal_mark(meanings: list[Meaning], separator: str | None) -> str | None:
     return _only(shown)
 
 
-def belies(meaning: Meaning, mark: str | None) -> bool:
+def _belies(meaning: Meaning, mark: str | None) -> bool:
     """Whether a column such as 2133, 2,050, 2,302, 1,899 speaks against a decimal `mark`."""
     if meaning.kind is not Kind.NUMBER or len(meaning.readings) < 2 or mark is None:
         return False

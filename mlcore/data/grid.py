@@ -6,6 +6,7 @@ import re
 from array import array
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice, zip_longest
 from typing import Any
 
@@ -24,6 +25,19 @@ from mlcore.errors import DataError
 _SPARE_LINES, _SPARE_COLUMNS = 200, 2
 _BLOCK = MEGABYTE  # bytes that Arrow reads at once, and so the longest line
 _BATCH = 2_000
+_COMMENT = re.compile(r"```.*|#+(?:\s.*)?", re.DOTALL)
+
+
+class Line:
+    def __init__(self, number: int, length: int, *cells: str) -> None:
+        self.number, self.length, self.cells = number, length, list(cells)
+        self.filled = sum(map(bool, cells))
+        self.extent = max((j for j, cell in enumerate(cells, 1) if cell), default=0)
+        self.first = next(filter(None, cells), "")
+        self.is_comment = _COMMENT.fullmatch(cells[0]) is not None
+
+    def text(self, separator: str) -> str:
+        return separator.join(self.cells[: self.extent])
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,12 +46,14 @@ class Grid:
     lengths: NDArray[np.int32]  # how many cells each line had before it was padded
     separator: str
     ends_with_newline: bool
+    has_quotes: bool
 
-    def rows(self, lines: Indices) -> list[list[str]]:
-        columns = [column.take(lines).fill_null("").to_pylist() for column in self.columns]
-        return [list(row) for row in zip(*columns, strict=True)]
+    def lines(self, numbers: Indices) -> list[Line]:
+        columns = [column.take(numbers).fill_null("").to_pylist() for column in self.columns]
+        return list(map(Line, numbers.tolist(), self.lengths[numbers].tolist(), *columns))
 
-    def filled_lines(self) -> Indices:
+    @cached_property
+    def filled(self) -> Indices:
         empty = np.ones(len(self.lengths), dtype=bool)
         for column in self.columns:
             empty &= flags(column.is_null())
@@ -78,7 +94,7 @@ def split(data: bytes, separator: str, width: int) -> Grid:
     chunked = dict(enumerate(table.columns))
     del table  # each column is let go as it is joined, so that the file is not held twice
     columns = for_each(lambda j: trimmed(chunked.pop(j).combine_chunks()), list(chunked), lines)
-    return Grid(columns, lengths, separator, data.endswith((b"\n", b"\r")))
+    return Grid(columns, lengths, separator, data.endswith((b"\n", b"\r")), b'"' in data)
 
 
 def _count(data: bytes, byte: bytes) -> int:

@@ -1,40 +1,34 @@
 """From a user's file to a table, with an account of how it was understood."""
 
 import os
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TypedDict, Unpack
 
+import numpy as np
 import pandas as pd
 
-from mlcore.data.body import cut_out
-from mlcore.data.cells import (
-    MISSING_MARKS,
-    Cells,
-    Doubt,
-    Kind,
-    Meaning,
-    blanked,
-    for_each,
-    release_memory,
-)
-from mlcore.data.columns import interpret
-from mlcore.data.conventions import belies, date_order, decimal_mark
-from mlcore.data.dates import DAY_FIRST, MONTH_FIRST
+from mlcore.arrays import Indices
+from mlcore.data.body import Body, ColumnReport, read_body
+from mlcore.data.cells import release_memory
 from mlcore.data.delimited import NO_SEPARATOR, read_text
+from mlcore.data.grid import Grid, Line
 from mlcore.data.layout import Header, find_layout
-from mlcore.data.limits import MAX_BYTES, check_bytes, check_table_size
+from mlcore.data.limits import MAX_BYTES, check_bytes
 from mlcore.data.numerals import DECIMAL_MARKS
+from mlcore.data.summaries import find_summaries
 from mlcore.data.workbooks import is_workbook, read_sheet
 from mlcore.errors import DataError
 
+_LISTED, _LONGEST_TEXT = 100, 200
+
 
 @dataclass(frozen=True)
-class ColumnReport:
-    name: str
-    kind: Kind
-    missing: int
-    doubt: Doubt | None  # such a column stays text, and using it raises `doubt.error(name)`
+class LeftOut:
+    line: int
+    reason: str  # its sentence is the catalogue's `left_out.<reason>`
+    text: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,116 +43,113 @@ class Reading:
     decimal: str | None  # None if no column shows it, or if columns disagree
     day_first: bool | None  # likewise
     header: int | None
+    lines: Indices  # the line of each row of the table
+    first_row: int
+    last_row: int
+    left_out: tuple[LeftOut, ...]  # the first and the last hundred
+    left_out_count: int
     title_lines: tuple[int, ...]
     footer_lines: tuple[int, ...]
     empty_lines: int
     short_lines: int  # rows that stop early, completed with missing values
-    row_names: bool  # the first column named or numbered the rows, and became the index
+    row_names: str | None  # the column that named or numbered the rows, and became the index
+
+
+class Options(TypedDict, total=False):
+    """What overrules the reader. Lines are counted from 0, empty ones included."""
+
+    sheet: str | int | None
+    separator: str | None
+    decimal: str | None  # with `day_first`, settles the columns that could be read in two ways
+    day_first: bool | None
+    header: Header  # the line of column names, or None if there is none
+    first_row: int | None
+    last_row: int | None
+    keep: Collection[int]  # lines that are data, whatever they look like
 
 
 def read_table(
-    source: str | os.PathLike[str] | IO[bytes],
-    *,
-    sheet: str | int | None = None,
-    separator: str | None = None,
-    decimal: str | None = None,
-    header: Header = "auto",
-    day_first: bool | None = None,
+    source: str | os.PathLike[str] | IO[bytes], **options: Unpack[Options]
 ) -> pd.DataFrame:
-    """The table in a CSV, TSV, space-separated, xlsx, xls or ods file.
-
-    `header` is the line of column names, from 0, or None if there is none. `decimal` and
-    `day_first` settle the columns that could be read in two ways. The lines that are not data are
-    counted in the table's `attrs`.
-    """
-    if isinstance(source, str | os.PathLike):
-        try:
-            with Path(source).open("rb") as file:
-                content = file.read(MAX_BYTES + 1)
-        except OSError as error:
-            raise DataError("file_unreadable", name=os.fspath(source)) from error
-    else:
-        content = source.read(MAX_BYTES + 1)
-    return read_content(
-        content,
-        sheet=sheet,
-        separator=separator,
-        decimal=decimal,
-        header=header,
-        day_first=day_first,
-    ).table
+    """The table in a text file or a workbook. Its `attrs` count the lines that are not data."""
+    if not isinstance(source, str | os.PathLike):
+        return read_content(source.read(MAX_BYTES + 1), **options).table
+    try:
+        with Path(source).open("rb") as file:
+            return read_table(file, **options)
+    except OSError as error:
+        raise DataError("file_unreadable", name=os.fspath(source)) from error
 
 
-def read_content(
-    content: bytes | str,
-    *,
-    sheet: str | int | None = None,
-    separator: str | None = None,
-    decimal: str | None = None,
-    header: Header = "auto",
-    day_first: bool | None = None,
-) -> Reading:
+def read_content(content: bytes | str, **options: Unpack[Options]) -> Reading:
     """`read_table` for the bytes of an upload or for pasted text, with what was understood."""
-    _check_options(separator, decimal, header)
+    _check_options(options)
     check_bytes(len(content))
     try:
-        return _read(content, sheet, separator, decimal, header, day_first)
+        if is_workbook(content):
+            return _read(options, *read_sheet(content, options.get("sheet")))
+        return _read(options, read_text(content, options.get("separator"), options.get("decimal")))
     finally:
         release_memory()
 
 
 def _read(
-    content: bytes | str,
-    sheet: str | int | None,
-    separator: str | None,
-    decimal: str | None,
-    header: Header,
-    day_first: bool | None,
+    options: Options, grid: Grid, sheets: tuple[str, ...] = (), sheet: str | None = None
 ) -> Reading:
-    sheets: tuple[str, ...] = ()
-    sheet_name = None
-    if is_workbook(content):
-        grid, sheets, sheet_name = read_sheet(content, sheet)
-    else:
-        grid = read_text(content, separator, decimal)
-    layout = find_layout(grid, header)
-    body = cut_out(grid, layout)
-    check_table_size(len(layout.body), len(body.columns))
+    first, last = options.get("first_row"), options.get("last_row")
+    layout = find_layout(grid, options.get("header", "auto"), first, last)
+    others = grid.filled[grid.filled != layout.header]
+    chosen = others[(others >= (first or 0)) & (others <= (np.inf if last is None else last))]
+    kept = chosen[np.isin(chosen, list(options.get("keep", ())))]
+    separator = None if sheets else grid.separator
 
-    meanings = for_each(interpret, list(body.columns.values()), len(layout.body))
-    mark = decimal or decimal_mark(meanings, None if sheets else grid.separator)
-    order = date_order(meanings)
-    if day_first is not None:
-        order = DAY_FIRST if day_first else MONTH_FIRST
-    values, reports = {}, []
-    for (name, cells), meaning in zip(body.columns.items(), meanings, strict=True):
-        convention = order if meaning.kind is Kind.DATE else mark
-        if not decimal and belies(meaning, mark):
-            convention = None
-        values[name], doubt = _settle(cells, meaning, convention)
-        reports.append(ColumnReport(name, meaning.kind, int(pd.isna(values[name]).sum()), doubt))
+    def read_rows(lines: Indices) -> Body:
+        lines = np.union1d(lines, kept) if kept.size else lines
+        return read_body(
+            grid, layout.names, lines, separator, options.get("decimal"), options.get("day_first")
+        )
 
-    table = pd.DataFrame(values, index=body.row_names, copy=False)
-    table.attrs = {
-        "title_lines": len(layout.title),
-        "footer_lines": len(layout.footer),
-        "empty_lines": len(grid.lengths) - len(grid.filled_lines()),
+    body = read_rows(layout.body)
+    found = find_summaries(body.table, body.lines, first is None, last is None)
+    if found.size:
+        body = read_rows(np.setdiff1d(body.lines, found))
+    reasons = layout.reasons | dict.fromkeys(found.tolist(), "summary")
+    out = others[np.isin(others, body.lines, invert=True, kind="table")]
+    start, end = int(body.lines[0]), int(body.lines[-1])
+
+    def left_out(line: Line) -> LeftOut:
+        reason = "note" if line.number > end else "title"
+        if line.number not in chosen and line.number > (layout.header or -1):
+            reason = "outside"
+        text = line.text(separator or " | ")[:_LONGEST_TEXT]
+        return LeftOut(line.number, reasons.get(line.number, reason), text)
+
+    body.table.attrs = {
+        "title_lines": int(np.sum(out < start)),
+        "footer_lines": int(np.sum(out > end)),
+        "empty_lines": len(grid.lengths) - len(grid.filled),
         "short_lines": body.short_lines,
+        "inner_lines": int(np.sum((out > start) & (out < end))),
     }
     return Reading(
-        table,
-        tuple(reports),
+        body.table,
+        body.columns,
         sheets,
-        sheet_name,
-        separator=None if sheets or grid.separator == NO_SEPARATOR else grid.separator,
-        decimal=mark,
-        day_first=None if order is None else order == DAY_FIRST,
+        sheet,
+        separator=None if separator == NO_SEPARATOR else separator,
+        decimal=body.decimal,
+        day_first=body.day_first,
         header=layout.header,
-        title_lines=tuple(layout.title.tolist()),
-        footer_lines=tuple(layout.footer.tolist()),
-        empty_lines=table.attrs["empty_lines"],
+        lines=body.lines,
+        first_row=start,
+        last_row=end,
+        left_out=tuple(map(left_out, grid.lines(np.union1d(out[:_LISTED], out[-_LISTED:])))),
+        left_out_count=len(out),
+        title_lines=tuple(out[out < start][:_LISTED].tolist()),
+        footer_lines=tuple(out[out > end][:_LISTED].tolist()),
+        empty_lines=body.table.attrs["empty_lines"],
         short_lines=body.short_lines,
-        row_names=body.row_names is not None,
+        row_names=body.row_names,
     )
 
 
@@ -167,21 +158,18 @@ def table_bytes(table: pd.DataFrame) -> int:
     return int(table.memory_usage().sum())
 
 
-def _check_options(separator: str | None, decimal: str | None, header: Header) -> None:
+def _check_options(options: Options) -> None:
+    if unknown := options.keys() - Options.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
+    separator = options.get("separator")
     if separator is not None and not (
         len(separator) == 1 and separator.isascii() and separator not in '"\r\n\0'
     ):
         raise DataError("bad_separator", value=separator)
-    if decimal not in (None, *DECIMAL_MARKS):
-        raise DataError("bad_decimal", value=decimal)
-    if header not in ("auto", None) and not (type(header) is int and header >= 0):
-        raise DataError("not_whole", name="header", least=0, value=header)
-
-
-def _settle(cells: Cells, meaning: Meaning, convention: str | None) -> tuple[Any, Doubt | None]:
-    """A column's values, or its text if it is text or remains in doubt."""
-    if convention in meaning.readings:
-        return meaning.readings[convention], None
-    if len(meaning.readings) == 1:
-        return next(iter(meaning.readings.values())), None
-    return pd.array(blanked(cells, MISSING_MARKS), dtype="str"), meaning.doubt
+    if options.get("decimal") not in (None, *DECIMAL_MARKS):
+        raise DataError("bad_decimal", value=options["decimal"])
+    for name in ("header", "first_row", "last_row"):
+        line = options.get(name)
+        whole = type(line) is int and line >= 0
+        if not (whole or line is None or (name, line) == ("header", "auto")):
+            raise DataError("not_whole", name=name, least=0, value=line)

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mlcore.data.body import ColumnReport
 from mlcore.data.cells import Kind
-from mlcore.data.reader import ColumnReport, Reading
+from mlcore.data.reader import Reading
 
 _ROWS_JUDGED = 1_000
 _MOST_CLASSES = 5

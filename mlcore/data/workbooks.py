@@ -35,7 +35,7 @@ def read_sheet(data: bytes, sheet: str | int | None) -> tuple[Grid, tuple[str, .
         raise DataError("unknown_sheet", sheet=str(sheet), sheets=found["sheets"])
     limits.check_bytes(len(text))
     if not text:
-        raise DataError("empty_file")
+        raise DataError("empty_sheet", sheet=found["sheet"])
     return split(text, ",", found["width"]), tuple(found["sheets"]), found["sheet"]
 
 

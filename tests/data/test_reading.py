@@ -198,9 +198,9 @@ def test_named_rows_become_the_index():
 def test_every_line_is_accounted_for():
     reading = read_content("Title\n\nx;y;z\n1;2,5;a\n\n3;4\n5;6;b\nNA;NA;NA\n\nSource: us\n")
     assert (reading.separator, reading.decimal, reading.header) == (";", ",", 2)
-    assert (reading.title_lines, reading.footer_lines) == ((0,), (9,))
+    assert [(out.line, out.reason) for out in reading.left_out] == [(0, "title"), (9, "note")]
     assert (len(reading.table), reading.empty_lines, reading.short_lines) == (4, 3, 1)
-    assert list(reading.table.attrs.values()) == [1, 1, 3, 1]
+    assert list(reading.table.attrs.values()) == [1, 1, 3, 1, 0]
     assert [column.kind for column in reading.columns] == ["number", "number", "text"]
 
 
