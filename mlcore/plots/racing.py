@@ -9,7 +9,7 @@ from mlcore.plots import figures, markup, palette
 from mlcore.plots.markup import tag
 from mlcore.plots.palette import method_style
 from mlcore.plots.picture import Card, Mark, Panel, Picture
-from mlcore.race import MOST_STEPS, RACERS, Heat, crossover
+from mlcore.race import MOST_STEPS, RACERS, Heat, Result, crossover
 from mlcore.text import Translator
 
 _MEASURES = {"steps": (1, 3e4), "operations": (1e4, 1e10), "seconds": (1e-4, 10)}
@@ -29,7 +29,7 @@ def race_picture(
         log=True,
         tickvals=list(places),
     )
-    panels, findings = [], []
+    panels, findings = [], [_winners(t, heats[-1], by_size)] if heats else []
     for measure, usual in _MEASURES.items():
         efforts = {name: _series(heats, name, measure) for name in RACERS}
         known = np.concatenate([usual, *efforts.values()])
@@ -41,8 +41,8 @@ def race_picture(
         )
         if heats and by_size and measure != "steps":
             n = crossover(places, efforts["newton"], efforts["gd"])
-            findings.append(_finding(t, measure, n, efforts))
             if np.isfinite(n):
+                findings.append(t(f"race.{measure}_cross", n=round(n)))
                 label = t("race.crossing", n=round(n))
                 marks.append(
                     Mark(
@@ -92,36 +92,28 @@ def _line(
     ]
 
 
-def _finding(t: Translator, measure: str, n: float, efforts: Mapping[str, Floats]) -> str:
-    if np.isfinite(n):
-        return t(f"race.{measure}_cross", n=round(n))
-    cheaper = "gd" if efforts["gd"][-1] < efforts["newton"][-1] else "newton"
-    return t(f"race.{measure}_no_cross", method=t(f"method.{cheaper}.short"))
+def _winners(t: Translator, last: Heat, by_size: bool) -> str:
+    """Who does best at the far end of the plots."""
+    place = t("race.at_size", n=last.n) if by_size else t("race.at_condition", value=last.condition)
+    if not (finishers := [name for name in RACERS if np.isfinite(last.results[name].steps)]):
+        return t("race.no_winner", place=place)
+    cheapest = min(finishers, key=lambda name: last.results[name].operations)
+    quickest = min(finishers, key=lambda name: last.results[name].seconds)
+    names = dict(cheapest=t(f"method.{cheapest}.short"), quickest=t(f"method.{quickest}.short"))
+    return t(
+        "race.one_winner" if cheapest == quickest else "race.two_winners", place=place, **names
+    )
 
 
 def _table(t: Translator, heats: Sequence[Heat], orders: Mapping[str, float]) -> str:
     def cell(row: str, method: str) -> str:
-        measured = ""
-        if row == "convergence":
+        measured = _measured(t, row, method, heats[-1].results[method]) if heats else ""
+        if row == "convergence" and method in orders:
             measured = t("race.measured_order", q=t.fixed(orders[method], 2))
-        elif heats:
-            last = heats[-1]
-            result = last.results[method]
-            figures_ = dict(
-                steps=t.number(result.steps),
-                operations=t.number(result.operations / result.steps, 2),
-                ms=t.number(1000 * result.seconds / result.steps, 2),
-                alpha=t.number(result.alpha, 2),
-            )
-            kind = {"order": "steps", "tuning": "tuning" if result.alpha else "no_alpha"}.get(
-                row, row
-            )
-            measured = t(f"race.measured_{kind}", **figures_)
-        return markup.escaped(
-            t(f"race.claim.{row}.{method}"), " · " if measured else "", tag("b", measured)
-        )
+        claim = t(f"race.claim.{row}.{method}")
+        return markup.escaped(claim, " · " if measured else "", tag("b", measured))
 
-    methods = ("newton", "gd")
+    methods = ("newton", "gd", "sgd")
     place = (
         t("race.place", n=heats[-1].n, condition=heats[-1].condition) if heats else t("race.claims")
     )
@@ -130,5 +122,19 @@ def _table(t: Translator, heats: Sequence[Heat], orders: Mapping[str, float]) ->
         for row in ("order", "step", "convergence", "tuning")
     ]
     return markup.table(
-        [place, *(t(f"method.{name}.name") for name in methods)], rows, class_="dl-words"
+        [place, *(t(f"method.{name}.short") for name in methods)], rows, class_="dl-words"
     )
+
+
+def _measured(t: Translator, row: str, method: str, result: Result) -> str:
+    if row == "tuning":
+        tuned = t("race.measured_alpha", alpha=t.number(result.alpha, 2))
+        return tuned if result.alpha else t("race.measured_no_alpha")
+    if np.isnan(result.steps):
+        return t("race.missed") if row == "order" else ""
+    if row == "order":
+        key = "race.measured_within" if method == "sgd" else "race.measured_steps"
+        return t("race.measured_one" if result.steps == 1 else key, steps=int(result.steps))
+    operations, ms = result.operations / result.steps, 1000 * result.seconds / result.steps
+    each = t("race.measured_step", operations=t.number(operations, 2), ms=t.number(ms, 2))
+    return each if row == "step" else ""
