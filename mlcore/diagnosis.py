@@ -1,56 +1,173 @@
-"""Reading a finished run: whether it was running away, and why it ended as it did."""
+"""Why a run ended as it did. A cause is named only if it is proved, or a trial confirms it."""
 
-from itertools import islice
+from dataclasses import dataclass
 
 import numpy as np
 
 from mlcore.arrays import Floats
 from mlcore.cost import Cost
 from mlcore.losses import Labels
-from mlcore.optimisers import Objective, Optimiser, Settings
+from mlcore.optimisers import Objective
 from mlcore.outcomes import Cause, Status
-from mlcore.tuning import default_alpha, largest_curvature, stability_limit
+from mlcore.run import Trace, above_limit, negligible_gap
+from mlcore.trials import Budget, Ending, Trials, standardising
+from mlcore.tuning import largest_curvature
+
+_BADLY_SCALED = 100  # times the condition number that standardised features give
+_NARROW = 50  # the ratio of a valley's curvatures
+_LONG_RUN = 5_000
 
 
-def outgrew_start(
-    cost: Objective, method: Optimiser, settings: Settings, costs: Floats, stuck: bool
-) -> bool:
-    """Whether a run that stopped short of overflow was diverging all the same."""
-    if len(costs) < 2:
-        return False
-    if stuck:  # Newton flew so far that the curvature vanished
-        return bool(costs[-1] > costs[0] + 1e-9 * abs(costs[0]))
-    if costs[-1] <= costs[len(costs) // 2 - 1]:
-        return False
-    if costs[-1] - costs[0] > 1e6 * abs(costs[0]) > 0:
-        return True
-    return _above_limit(cost, method, settings, len(costs))
+@dataclass(frozen=True)
+class Diagnosis:
+    cause: Cause
+    better_alphas: tuple[float, ...] = ()  # those that were tried and ended closer, best first
 
 
-def diagnose(
-    cost: Objective,
-    method: Optimiser,
-    settings: Settings,
-    thetas: Floats,
-    costs: Floats,
-    status: Status,
-) -> Cause:
-    if method.obstacle(cost):
+@np.errstate(all="ignore")
+def diagnose(trace: Trace, budget: Budget) -> Diagnosis:
+    cause = evident_cause(trace)
+    if cause and cause is not Cause.ALPHA_ABOVE_LIMIT:
+        return Diagnosis(cause)
+    trials = Trials(trace, budget)
+    if not trace.method.has_alpha:
+        return Diagnosis(_without_alpha(trials))
+    cause, others = cause or _with_alpha(trials), trials.other_alphas
+    better = [
+        alpha
+        for alpha, ending in others.items()
+        if ending.beats(trials.ending, 1.5) and _stable_at_optimum(trace, alpha)
+    ]
+    return Diagnosis(cause, tuple(sorted(better, key=lambda alpha: others[alpha].late)))
+
+
+def evident_cause(trace: Trace) -> Cause | None:
+    """The cause, where mathematics gives it with no trial."""
+    cost, gaps = trace.cost, trace.costs - trace.cost.optimum.value
+    if trace.method.obstacle(cost):
         return Cause.NO_CURVATURE
-    if status is Status.CONVERGED:
-        return Cause.MINIMUM if isinstance(cost, Cost) else _stationary_kind(cost, thetas[-1])
-    if status is Status.NO_FINITE_OPTIMUM:
+    if trace.status is Status.CONVERGED:
+        return Cause.MINIMUM if isinstance(cost, Cost) else _stationary_kind(cost, trace.thetas[-1])
+    if trace.status is Status.NO_FINITE_OPTIMUM:
         return _why_no_optimum(cost)
-    if status is Status.SINGULAR_HESSIAN:
-        if cost.optimum.redundant:
-            return Cause.COLLINEAR
-        return Cause.BADLY_SCALED if scaling_penalty(cost) > 1e10 else Cause.FLAT
-    if status is Status.DIVERGED:
-        if not method.has_alpha:
-            return Cause.OVERSHOOT
-        above = _above_limit(cost, method, settings)
-        return Cause.ALPHA_ABOVE_LIMIT if above else Cause.ALPHA_TOO_LARGE
-    return _why_unfinished(cost, method, settings, thetas, costs)
+    if trace.status is Status.SINGULAR_HESSIAN:
+        return Cause.COLLINEAR if cost.optimum.redundant else None
+    if trace.status is Status.DIVERGED:
+        return Cause.ALPHA_ABOVE_LIMIT if above_limit(trace) else None
+    if not trace.steps:
+        return Cause.UNKNOWN
+    arrived = gaps[-1 - len(gaps) // 20 :].max() <= negligible_gap(cost, gaps[0])
+    return Cause.ARRIVED if arrived and not above_limit(trace) else None
+
+
+def _with_alpha(trials: Trials) -> Cause:
+    trace, now, start = trials.trace, trials.ending, trials.start
+    smaller_cures = any(
+        ending.closer(now, 2) and ending.closer(start)
+        for alpha, ending in trials.other_alphas.items()
+        if alpha < trace.alpha
+    )
+    if now.diverged:
+        return Cause.ALPHA_TOO_LARGE if smaller_cures else Cause.UNKNOWN
+
+    later, calmer = _running_on(trials)
+    if later.closer(now, 1e4) and later.closer(start, 1e4):
+        return _why_slow(trials) or Cause.UNFINISHED
+    if later.diverged and above_limit(trace):
+        return Cause.ALPHA_ABOVE_LIMIT
+    restless = _bounces(trace) and 4 * later.late >= min(now.last, now.late)
+    lost = later.diverged or (start.beats(now, 1) and later.late > 0)
+    if smaller_cures and (lost or (restless and trace.alpha > 3 * trials.usual_alpha)):
+        return Cause.ALPHA_TOO_LARGE
+    if restless and not later.diverged and calmer.closer(later, 2):
+        return _unrest(trace)
+    if lost:
+        return Cause.UNKNOWN
+    gains = later.closer(now, 3) and _stable_at_optimum(trace, trace.alpha)
+    return _why_slow(trials) or (Cause.UNFINISHED if gains else Cause.UNKNOWN)
+
+
+def _running_on(trials: Trials) -> tuple[Ending, Ending]:
+    trace = trials.trace
+    steps = max(5 * trace.steps, 1_500 if trace.method.stochastic else 500)
+    later, calmer = trials.running_on(steps)
+    # With no noise to keep it going, a zigzag that seems to lead nowhere can settle much later.
+    zigzags = not trace.method.stochastic and (
+        _bounces(trace) or trials.start.closer(trials.ending)
+    )
+    if zigzags and steps < _LONG_RUN and not (later.diverged or later.last == 0):
+        return trials.running_on(_LONG_RUN)
+    return later, calmer
+
+
+def _why_slow(trials: Trials) -> Cause | None:
+    trace, now = trials.trace, trials.ending
+    if trials.start.closer(now) or now.closer(trials.start, 1e4):
+        return None
+    if trace.settings.decay * trace.steps > 5 and trials.without_decay().closer(now, 4):
+        return Cause.DECAYED
+    others = {a: end for a, end in trials.other_alphas.items() if _stable_at_optimum(trace, a)}
+    if any(end.closer(now, 4) for alpha, end in others.items() if alpha > 3.5 * trace.alpha):
+        return Cause.ALPHA_TOO_SMALL
+    if _scaling_is_to_blame(trials, [now, *others.values()]):
+        return Cause.BADLY_SCALED
+    no_better = trials.other_alphas and not any(end.closer(now, 2) for end in others.values())
+    return Cause.NARROW_VALLEY if no_better and _hemmed_in(trace) else None
+
+
+def _bounces(trace: Trace) -> bool:
+    late = trace.costs[len(trace.costs) // 2 - 1 :]
+    return bool((np.diff(late) > 1e-12 * np.abs(late[1:])).any())
+
+
+def _stable_at_optimum(trace: Trace, alpha: float) -> bool:
+    """A long step can land well by luck, and yet never come to rest."""
+    stability, cost = trace.method.stability, trace.cost
+    steepest = largest_curvature(cost, cost.optimum.theta) if stability else 0.0
+    return not stability or alpha * steepest < stability(trace.settings)
+
+
+def _hemmed_in(trace: Trace) -> bool:
+    """Whether J falls steadily along a flat floor, with α near what the steep sides allow."""
+    if not trace.method.stability or _bounces(trace) or trace.settings.decay:
+        return False
+    curvatures = np.abs(np.linalg.eigvalsh(trace.cost.hessian(trace.thetas[-1])))
+    allowed = trace.method.stability(trace.settings) / curvatures.max()
+    return bool(curvatures.max() > _NARROW * curvatures.min() > 0 and trace.alpha > allowed / 6)
+
+
+def _without_alpha(trials: Trials) -> Cause:
+    trace, now = trials.trace, trials.ending
+    if trace.status is Status.SINGULAR_HESSIAN:
+        return Cause.BADLY_SCALED if _scaling_is_to_blame(trials, [now]) else Cause.FLAT
+    if not now.diverged:
+        later, _ = trials.running_on(trace.steps + 200)
+        if later.closer(now, 100) and later.closer(trials.start, 100):
+            return Cause.UNFINISHED
+    climbed = now.diverged or (np.diff(trace.costs) > 1e-9 * np.abs(trace.costs[:-1])).any()
+    overshot = trace.method.needs_curvature and climbed and trials.damped().closer(now, 2)
+    return Cause.OVERSHOOT if overshot else Cause.UNKNOWN
+
+
+def _unrest(trace: Trace) -> Cause:
+    """What keeps a run moving about the optimum, where a smaller α would rest closer."""
+    if trace.method.stochastic:
+        return Cause.NOISE
+    kinked = isinstance(trace.cost, Cost) and not trace.cost.loss.curvature
+    return Cause.KINK if kinked else Cause.HOVERING
+
+
+def _scaling_is_to_blame(trials: Trials, tried: list[Ending]) -> bool:
+    cost = trials.trace.cost
+    if not isinstance(cost, Cost):
+        return False
+    X = cost.X[:: 1 + cost.m // 5_000]
+    X = np.delete(X, cost.optimum.redundant, axis=1)
+    gain = (np.linalg.cond(X) / np.linalg.cond(X @ standardising(X, cost.intercept))) ** 2
+    if not gain > _BADLY_SCALED:
+        return False
+    scaled = trials.standardised()
+    return scaled.closer(trials.ending, 4) and all(scaled.closer(end, 2) for end in tried)
 
 
 def _why_no_optimum(cost: Objective) -> Cause:
@@ -58,85 +175,6 @@ def _why_no_optimum(cost: Objective) -> Cause:
     if cost.loss.labels is Labels.COUNTS:
         return Cause.ZERO_COUNTS
     return Cause.SEPARABLE if np.ptp(cost.y) else Cause.ONE_CLASS
-
-
-def scaling_penalty(cost: Objective) -> float:
-    """How many times standardising the features would divide the condition number of XᵀX."""
-    if not isinstance(cost, Cost):
-        return 1.0
-    X = np.delete(cost.X[:: 1 + cost.m // 5_000], cost.optimum.redundant, axis=1)
-    features = X[:, int(cost.intercept) :]
-    if not features.size:
-        return 1.0
-    centred = features - features.mean(axis=0) if cost.intercept else features
-    spread = np.sqrt((centred**2).mean(axis=0))
-    return float(np.linalg.cond(X) / np.linalg.cond(centred / np.where(spread, spread, 1))) ** 2
-
-
-def _why_unfinished(
-    cost: Objective, method: Optimiser, settings: Settings, thetas: Floats, costs: Floats
-) -> Cause:
-    smooth = not isinstance(cost, Cost) or cost.loss.curvature is not None
-    if len(costs) < 2:
-        return Cause.UNFINISHED
-    if not method.has_alpha:
-        if costs[-1] > costs[0]:
-            return Cause.OVERSHOOT
-        return Cause.UNFINISHED if smooth else Cause.KINK
-    if _above_limit(cost, method, settings, len(costs)):
-        return Cause.ALPHA_ABOVE_LIMIT
-    usual, last_alpha = (
-        default_alpha(cost, method, thetas[0], settings),
-        _alpha_at(settings, len(costs)),
-    )
-    bouncing = bool((np.diff(costs[len(costs) * 3 // 4 - 1 :]) > 0).any())
-    steepest = largest_curvature(cost, cost.optimum.theta) if bouncing and smooth else 0.0
-    if method.stability and last_alpha * steepest > method.stability(settings):
-        return Cause.ALPHA_TOO_LARGE
-    if bouncing and settings.alpha > 3 * usual and costs[-1] > costs[0] / 2:
-        return Cause.ALPHA_TOO_LARGE
-    if scaling_penalty(cost) > max(len(costs), 100):
-        return Cause.BADLY_SCALED
-    late_gap = costs[len(costs) * 3 // 4 :].mean() - cost.optimum.value
-    if isinstance(cost, Cost) and method.examples_per_step:
-        batch = min(method.examples_per_step(settings), cost.m)
-        if bouncing and late_gap < 4 * _noise_floor(cost, last_alpha, batch):
-            return Cause.NOISE
-    elif bouncing and _hovers(cost, thetas, costs):
-        return Cause.HOVERING if smooth else Cause.KINK
-    if settings.alpha < usual / 4:
-        return Cause.ALPHA_TOO_SMALL
-    if last_alpha < usual / 25:
-        return Cause.DECAYED
-    narrow = smooth and np.linalg.cond(cost.hessian(cost.optimum.theta)) > max(len(costs), 100) / 2
-    return Cause.NARROW_VALLEY if narrow and not bouncing else Cause.UNFINISHED
-
-
-def _noise_floor(cost: Cost, alpha: float, batch: int) -> float:
-    """The J − J* at which stochastic steps settle: α/4 times the examples' squared gradients."""
-    X, y = (part[:: 1 + cost.m // 5_000] for part in (cost.X, cost.y))
-    pulls = cost.loss.slope(X @ cost.optimum.theta, y) ** 2 * np.einsum("ij,ij->i", X, X)
-    return alpha / 4 * float(pulls.mean()) * (1 / batch if cost.mean else cost.m)
-
-
-def _hovers(cost: Objective, thetas: Floats, costs: Floats) -> bool:
-    """Whether the run has stopped gaining and circles the optimum, rather than creeping to it."""
-    quarter, lowest = max(len(costs) // 4, 1), cost.optimum.value
-    earlier, late = costs[-2 * quarter : -quarter] - lowest, costs[-quarter:] - lowest
-    if late.mean() < earlier.mean() / 5:
-        return False
-    # Either its average position beats its steps, or J jumps about by a good share of the gap.
-    centred = cost.value(thetas[-quarter:].mean(axis=0)) - lowest < late.mean() / 2
-    return bool(centred or np.maximum(np.diff(late), 0).sum() > late.mean())
-
-
-def _alpha_at(settings: Settings, step: int) -> float:
-    return float(next(islice(settings.alphas(), step, None)))
-
-
-def _above_limit(cost: Objective, method: Optimiser, settings: Settings, step: int = 0) -> bool:
-    limit = stability_limit(cost, method, settings)
-    return limit is not None and limit.sharp and _alpha_at(settings, step) >= limit.alpha
 
 
 def _stationary_kind(cost: Objective, theta: Floats) -> Cause:

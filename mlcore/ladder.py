@@ -15,6 +15,7 @@ from mlcore.tuning import Limit
 _BUDGET = 6_000_000
 _FEWEST_RUNGS, _MOST_RUNGS = 12, 44
 GAP_DIVIDED_BY = 10_000
+_PATIENCE = 50  # steps; no run that needs fewer is said to crawl
 
 
 def rungs(
@@ -36,35 +37,36 @@ def rungs(
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """What happens at each α of a sweep. A zone's edge is an index into those values."""
+    """What happens at each α of a sweep."""
 
     steps_needed: Floats  # to divide J − J* by GAP_DIVIDED_BY for good; NaN if never
-    crawling_until: int
-    oscillating_from: int
-    diverging_from: int
+    zones: tuple[str, ...]  # "crawling", "oscillating", "diverging", or "" for none of them
 
 
-def survey(runs: Sweep, lowest: float, stochastic: bool) -> Survey:
-    gaps, count = runs.costs - lowest, len(runs.ends)
+def survey(runs: Sweep, lowest: float, stochastic: bool, unstable: Flags) -> Survey:
+    """The runs are in order of α. `unstable` marks those that are above a sharp limit."""
+    gaps = runs.costs - lowest
     far = gaps > gaps[0] / GAP_DIVIDED_BY
     last_far = len(gaps) - far[::-1].argmax(axis=0)
-    needed = np.where(far[-1], np.nan, np.where(far.any(axis=0), last_far, 1))
+    diverging = runs.diverged | (unstable & (gaps[-1] > gaps[len(gaps) // 2]))
+    needed = np.where(far[-1] | diverging, np.nan, np.where(far.any(axis=0), last_far, 1))
 
-    diverging = _first(runs.diverged | (gaps[-1] > 10 * gaps[0]), count)
-    reached = ~np.isnan(needed)
-    best = int(np.nanargmin(needed)) if reached.any() else int(gaps[-1].argmin())
-    if stochastic:  # its path always zigzags; the trouble starts where it no longer settles
-        oscillating = _first(~reached & (np.arange(count) > best), count)
+    late = np.where(diverging, np.inf, gaps[-1 - len(gaps) // 5 :].mean(axis=0))
+    if stochastic:  # its path always zigzags; the trouble starts where a smaller α rests closer
+        oscillating = np.isnan(needed) & (late > 2 * np.minimum.accumulate(late))
     else:
         with np.errstate(all="ignore"):
             moves = np.diff(runs.thetas, axis=0)
             turns_back = (moves[1:] * moves[:-1]).sum(axis=-1) < 0
-        climbs = np.diff(gaps, axis=0)[1:] > 0
-        oscillating = _first(((turns_back | climbs) & far[2:]).any(axis=0), count)
-    crawling = _first(needed <= 4 * needed[best], best)
-    oscillating = min(max(oscillating, crawling), diverging)
-    return Survey(needed, min(crawling, oscillating), oscillating, diverging)
+            climbs = np.diff(gaps, axis=0)[1:] > 0
+        oscillating = ((turns_back | climbs) & far[2:]).sum(axis=0) > 1
 
-
-def _first(flags: Flags, otherwise: int) -> int:
-    return int(flags.argmax()) if flags.any() else otherwise
+    # An α crawls if it takes long, and a larger one does several times better.
+    steps = np.where(np.isnan(needed), np.inf, needed)
+    fewest, nearest = (np.minimum.accumulate(each[::-1])[::-1] for each in (steps, late))
+    outrun = np.where(np.isfinite(steps), steps > 4 * fewest, late > 4 * nearest)
+    crawling = outrun & (steps > _PATIENCE)
+    names = np.select(
+        [diverging, oscillating, crawling], ["diverging", "oscillating", "crawling"], ""
+    )
+    return Survey(needed, tuple(names.tolist()))

@@ -18,6 +18,7 @@ class Cause(StrEnum):
     """Why a run ended as it did."""
 
     MINIMUM = "minimum"
+    ARRIVED = "arrived"
     SADDLE = "saddle"
     MAXIMUM = "maximum"
     ALPHA_ABOVE_LIMIT = "alpha_above_limit"
@@ -37,6 +38,7 @@ class Cause(StrEnum):
     NO_CURVATURE = "no_curvature"
     FLAT = "flat"
     COLLINEAR = "collinear"
+    UNKNOWN = "unknown"  # no trial settled it
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,11 +13,10 @@ from numpy.typing import ArrayLike
 from mlcore import checks
 from mlcore.arrays import Flags, Floats, Indices
 from mlcore.cost import Cost
-from mlcore.diagnosis import diagnose, outgrew_start
 from mlcore.errors import DataError
 from mlcore.optimisers import Objective, Optimiser, Settings, find_optimiser
 from mlcore.outcomes import Cause, Status
-from mlcore.tuning import default_alpha
+from mlcore.tuning import default_alpha, stability_limit
 
 _BLOW_UP = 1e30  # times the starting cost
 _LONGEST_BURST = 32
@@ -50,10 +49,11 @@ class Trace:
 
     @cached_property
     def cause(self) -> Cause:
-        with np.errstate(all="ignore"):
-            return diagnose(
-                self.cost, self.method, self.settings, self.thetas, self.costs, self.status
-            )
+        """Found by trial runs, which may take some times as long as this one did."""
+        from mlcore.diagnosis import diagnose  # trials are made of runs
+        from mlcore.trials import WORK_BUDGET, Budget, work_of
+
+        return diagnose(self, Budget(max(WORK_BUDGET, 25 * work_of(self.cost, self.steps)))).cause
 
     def examples_after(self, updates: Floats) -> Floats:
         """How many examples the method has read after so many updates."""
@@ -101,22 +101,60 @@ def minimize(
         costs = np.array([cost.value(theta)])
         return Trace(cost, chosen, settings, theta[None], costs, {}, Status.SINGULAR_HESSIAN)
 
-    with np.errstate(all="ignore"):
-        if not (chosen.has_alpha and settings.alpha):
+    if not (chosen.has_alpha and settings.alpha):
+        with np.errstate(all="ignore"):
             settings = replace(settings, alpha=default_alpha(cost, chosen, theta, settings))
-        run, terms = _advance(cost, chosen, theta, settings, steps)
-        end = int(run.ends[0])
-        thetas, costs = run.thetas[: end + 1, 0], run.costs[: end + 1, 0]
-        stuck = end < steps and not run.converged[0]
-        if run.converged[0]:
-            status = Status.CONVERGED
-        elif run.diverged[0] or outgrew_start(cost, chosen, settings, costs, stuck):
-            status = Status.DIVERGED
-        elif not cost.optimum.exists:
-            status = Status.NO_FINITE_OPTIMUM
-        else:
-            status = Status.SINGULAR_HESSIAN if stuck else Status.MAX_STEPS
-    return Trace(cost, chosen, settings, thetas, costs, _stacked(terms[:end]), status)
+    return walk(cost, chosen, theta, settings, steps)
+
+
+@np.errstate(all="ignore")
+def walk(
+    cost: Objective, method: Optimiser, start: Floats, settings: Settings, steps: int
+) -> Trace:
+    """`minimize`, once its arguments are checked and complete."""
+    run, terms = _advance(cost, method, start, settings, steps)
+    end = int(run.ends[0])
+    thetas, costs = run.thetas[: end + 1, 0], run.costs[: end + 1, 0]
+    trace = Trace(cost, method, settings, thetas, costs, _stacked(terms[:end]), Status.MAX_STEPS)
+    gaps, stuck = costs - cost.optimum.value, end < steps
+    if run.converged[0]:
+        status = Status.CONVERGED
+    elif run.diverged[0] or _running_away(trace, stuck):
+        status = Status.DIVERGED
+    elif stuck and (cost.optimum.exists or gaps[-1] > negligible_gap(cost, gaps[0])):
+        status = Status.SINGULAR_HESSIAN
+    else:
+        status = Status.MAX_STEPS if cost.optimum.exists else Status.NO_FINITE_OPTIMUM
+    return replace(trace, status=status)
+
+
+def negligible_gap(cost: Objective, first_gap: float) -> float:
+    """The J − J* under which a run has arrived, for any reader."""
+    lowest = abs(cost.optimum.value)
+    return max(1e-7 * min(first_gap, max(lowest, 1.0)), 1e-11 * lowest)
+
+
+def above_limit(trace: Trace, step: int = 0) -> bool:
+    """Whether α, at that step, is past a limit above which the method is proved unstable."""
+    limit = stability_limit(trace.cost, trace.method, trace.settings)
+    alpha = next(islice(trace.settings.alphas(), step, None))
+    return limit is not None and limit.sharp and bool(alpha > limit.alpha)
+
+
+def _running_away(trace: Trace, stuck: bool) -> bool:
+    """Whether a run that stopped short of overflow was diverging all the same."""
+    costs = trace.costs
+    if stuck:  # Newton flew so far that the curvature vanished
+        return bool(costs[-1] > costs[0] + 1e-9 * abs(costs[0]))
+    if not trace.steps or costs[-1] <= costs[len(costs) // 2 - 1]:
+        return False
+    if above_limit(trace, trace.steps):
+        return True
+    if not costs[-1] - costs[0] > 1e6 * abs(costs[0]):
+        return False
+    # Growth that went on at this pace would overflow well within these steps.
+    more, _ = _advance(trace.cost, trace.method, trace.thetas[0], trace.settings, 6 * trace.steps)
+    return bool(more.diverged[0])
 
 
 def sweep(

@@ -17,11 +17,15 @@ class Limit:
     sharp: bool
 
 
+def is_quadratic(cost: Objective) -> bool:
+    return cost.loss.quadratic if isinstance(cost, Cost) else cost.quadratic
+
+
 def stability_limit(cost: Objective, method: Optimiser, settings: Settings) -> Limit | None:
     if method.stability is None:
         return None
     factor = method.stability(settings)
-    if cost.loss.quadratic if isinstance(cost, Cost) else cost.quadratic:
+    if is_quadratic(cost):
         curvature = largest_curvature(cost, np.zeros(cost.size))
         return Limit(factor / curvature, sharp=True) if curvature else None
     # A bound on the curvature guarantees plain descent; with momentum it guarantees nothing.

@@ -10,30 +10,26 @@ from mlcore.plots.picture import Mark, Panel
 from mlcore.plots.walks import Walk
 from mlcore.text import Translator
 
+_ZONES = {
+    "crawling": (palette.MUTED, True),
+    "oscillating": (palette.GOLD, False),
+    "diverging": (palette.RED, True),
+}
+
 
 def rate_panel(t: Translator, walk: Walk, alphas: Floats, found: Survey, most_steps: int) -> Panel:
     edges = np.concatenate([alphas[:1] / 1.1, np.sqrt(alphas[1:] * alphas[:-1]), alphas[-1:] * 1.1])
     top = 4.0 * most_steps
-    zones = (
-        ("crawling", 0, found.crawling_until, palette.MUTED, top / 1.9),
-        ("oscillating", found.oscillating_from, found.diverging_from, palette.GOLD, 1.6),
-        ("diverging", found.diverging_from, len(alphas), palette.RED, top / 1.9),
-    )
     marks = []
-    for name, first, last, color, height in zones:
-        if first < last:
-            left, right = edges[first], edges[last]
-            marks.append(Mark("bars", left, 0.1, right, 2 * top, color=color, opacity=0.13))
-            marks.append(
-                Mark(
-                    "text",
-                    np.sqrt(left * right),
-                    height,
-                    color=color,
-                    label=t(f"zone.{name}"),
-                    centred=True,
-                )
-            )
+    for name, (color, on_top) in _ZONES.items():
+        inside = np.array([False, *(zone == name for zone in found.zones), False])
+        left, right = edges[np.flatnonzero(np.diff(inside))].reshape(-1, 2).T
+        if len(left):
+            widest, height = (right / left).argmax(), top / 1.9 if on_top else 1.6
+            middle, label = np.sqrt(left * right)[widest], t(f"zone.{name}")
+            floor, ceiling = np.full_like(left, 0.1), np.full_like(left, 2 * top)
+            marks.append(Mark("bars", left, floor, right, ceiling, color=color, opacity=0.13))
+            marks.append(Mark("text", middle, height, color=color, label=label, centred=True))
     color, needed = walk.style.color, found.steps_needed
     here = live(alphas).at(SLIDER)
     marks += [

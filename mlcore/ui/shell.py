@@ -18,7 +18,7 @@ from mlcore.errors import DataError
 from mlcore.landscapes import LANDSCAPES
 from mlcore.plots.markup import tag
 from mlcore.text import LANGUAGES, Translator
-from mlcore.ui import controls, lesson, links, sharing, stage, state
+from mlcore.ui import adoption, controls, lesson, links, sharing, stage, state
 from mlcore.ui.exports import Run
 from mlcore.ui.lab import Lab
 from mlcore.ui.routes import PAGES, PAGES_NEEDING_EXAMPLES, PAGES_WITH_NO_PROBLEM, script
@@ -83,7 +83,10 @@ def page(show: Callable[[Lab], Run | None], choose: Callable[[Lab], None] | None
     notices = st.container(key="notices")
     toolbar = controls.toolbar() if choose and not missing else None
     try:
-        exported = _ask_for_the_file(lab) if missing else show(lab)
+        if missing:
+            adoption.ask_for_the_file(lab)
+        else:
+            exported = show(lab)
     except Exception as error:
         _report_failure(lab.t, error)  # the controls still follow, as the way out
     if choose and toolbar:
@@ -98,6 +101,7 @@ def page(show: Callable[[Lab], Run | None], choose: Callable[[Lab], None] | None
         _heading(lab, exported)
     if lab.experiment.present and (lab.experiment.scene or lab.page == "home"):
         stage.listen_to_clicker(lesson.click)
+    stage.send_late()
 
 
 def _heading(lab: Lab, exported: Run | None) -> None:
@@ -129,11 +133,3 @@ def _report_last_change(lab: Lab, check_theta: bool) -> None:
     if last and last.followed:
         names = dict(data=t(f"data.{e.data}.name"), loss=t(f"loss.{e.loss}.name"))
         notice(t(f"shell.{last.followed}_followed", **names))
-
-
-def _ask_for_the_file(lab: Lab) -> Run | None:
-    notice(lab.t("shell.needs_file"))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.page_link(script("data"), label=lab.t("shell.load_file"))
-        st.button(lab.t("shell.use_builtin"), on_click=state.change, args=({"data": None},))
-    return None

@@ -1,56 +1,135 @@
-"""One sentence per method: how its run ended, why, and the change that would cure it."""
+"""One sentence per method: how its run ended, why, and the change that would cure it.
 
-from mlcore.losses import LOSSES
+What happened is said at once. Causes and cures take trial runs, so they follow the picture.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from mlcore.diagnosis import diagnose, evident_cause
 from mlcore.outcomes import Cause, Status
 from mlcore.plots import markup
 from mlcore.plots.markup import Html, tag
 from mlcore.plots.palette import method_style
-from mlcore.plots.picture import Card, Changes
-from mlcore.run import Trace
+from mlcore.plots.picture import Card
+from mlcore.run import Trace, above_limit, negligible_gap
 from mlcore.text import Translator
-from mlcore.tuning import stability_limit
-from mlcore.ui.experiment import KINDS, MOST_STEPS
-from mlcore.ui.kinds import Number, written
+from mlcore.trials import WORK_BUDGET, Budget
+from mlcore.tuning import is_quadratic, stability_limit
+from mlcore.ui.cures import Cure, cure_for, way_round
+from mlcore.ui.experiment import DEFAULT, Experiment
 from mlcore.ui.lab import Lab
+from mlcore.ui.memory import OwnData
 
-Cure = tuple[str, Changes]  # its label, and what it changes
-_STEPS_TO_DECAY = 500
+Verdict = tuple[str, Cure | None]
+_NEEDS_NO_CURE = (Cause.MINIMUM, Cause.ARRIVED)
 
 
 def verdict_card(lab: Lab) -> Card:
-    e, rows = lab.experiment, []
-    for method in e.methods:
-        pressed = str(method == e.selected).lower()
-        rows.append(verdict_row(lab.t, method, *verdict(lab, method), aria_pressed=pressed))
-    return Card(markup.escaped(*rows))
+    e = lab.experiment
+
+    def rows(verdict_of: Callable[[Lab, str], Verdict]) -> Html:
+        chips = ((name, str(name == e.selected).lower()) for name in e.methods)
+        return markup.escaped(
+            *(
+                verdict_row(lab.t, name, *verdict_of(lab, name), aria_pressed=on)
+                for name, on in chips
+            )
+        )
+
+    settled = not any(map(lab.obstacle, e.methods)) and all(
+        evident_cause(trace) in _NEEDS_NO_CURE for trace in lab.traces
+    )
+    return Card(rows(_at_first_sight), late=None if settled else partial(rows, verdict))
 
 
-def verdict(lab: Lab, method: str) -> tuple[str, Cure | None]:
-    t = lab.t
+def plain_card(t: Translator, traces: Sequence[Trace]) -> Card:
+    """Verdicts with no cures, for runs that are not the experiment's."""
+
+    def rows(cause_of: Callable[[Trace], Cause | None]) -> Html:
+        said = ((trace.method.name, sentence(t, trace, cause_of(trace))) for trace in traces)
+        return markup.escaped(*(verdict_row(t, name, words, None) for name, words in said))
+
+    late = None if all(map(evident_cause, traces)) else partial(rows, lambda trace: trace.cause)
+    return Card(rows(evident_cause), late=late)
+
+
+def verdict(lab: Lab, method: str) -> Verdict:
+    # What only changes the view is left out, so that such a change repeats no trial.
+    e = replace(
+        lab.experiment, **{n: getattr(DEFAULT, n) for n in ("side", "solid", "clock", "focus")}
+    )
+    return lab.remember(_by_trial, e, lab.own if lab.private else None, lab.page, method)
+
+
+def _by_trial(e: Experiment, own: OwnData | None, page: str, method: str) -> Verdict:
+    lab = Lab(e, own, page)
+    # Causes and cures have a budget each, which a crowd of methods shares.
+    share = WORK_BUDGET * 2 // max(len(e.methods), 2)
     if obstacle := lab.obstacle(method):
-        return t(f"cause.{obstacle}"), _way_round(lab, method, obstacle)
+        return lab.t(f"cause.{obstacle}"), way_round(lab, method, Budget(share))
     trace = lab.trace(method)
-    return sentence(t, trace), _cure(lab, trace)
+    found = diagnose(trace, Budget(share))
+    return sentence(lab.t, trace, found.cause), cure_for(lab, trace, found, Budget(share // 2))
 
 
-def sentence(t: Translator, trace: Trace) -> str:
+def _at_first_sight(lab: Lab, method: str) -> Verdict:
+    if obstacle := lab.obstacle(method):
+        return lab.t(f"cause.{obstacle}"), None
+    trace = lab.trace(method)
+    return sentence(lab.t, trace, evident_cause(trace)), None
+
+
+def sentence(t: Translator, trace: Trace, cause: Cause | None = None) -> str:
+    """With no cause, it only says what happened."""
+    if cause is Cause.NO_CURVATURE:
+        return t("cause.no_curvature")
     if not trace.steps and trace.status is Status.MAX_STEPS:
         return t("status.not_started")
-    gap = max(float(trace.costs[-1]) - trace.cost.optimum.value, 0.0)
+    ending = _ending(t, trace, cause)
+    if cause is None:
+        return t("status.alone", ending=ending)
+    why = _convergence(trace) if cause is Cause.MINIMUM else str(cause)
+    if cause is Cause.NOISE and trace.settings.decay:
+        why = "fading_noise"
+    limit = stability_limit(trace.cost, trace.method, trace.settings)
+    figures = _told_apart(t, trace.alpha, limit.alpha if limit else 0.0)
+    form = "but" if why in ("saddle", "maximum", "with_alpha", "lucky_start") else "sentence"
+    return t(
+        f"status.{form}", ending=ending, why=t(f"cause.{why}", alpha=figures[0], limit=figures[1])
+    )
+
+
+def _ending(t: Translator, trace: Trace, cause: Cause | None) -> str:
+    first, last = float(trace.costs[0]), float(trace.costs[-1])
     steps = t("status.one_step") if trace.steps == 1 else t("status.steps", count=trace.steps)
-    ending = t(f"status.{trace.status}", steps=steps, gap=t.number(gap, 2))
-    cause, figures = str(trace.cause), {"alpha": t.number(trace.alpha, 3)}
-    if trace.cause is Cause.MINIMUM and trace.method.has_alpha:
-        cause = "suitable_alpha"
-    elif trace.cause is Cause.MINIMUM and trace.method.needs_curvature and trace.steps == 1:
-        cause = "exact_model"
-    elif trace.cause is Cause.NOISE and trace.settings.decay:
-        cause = "fading_noise"
-    elif trace.cause is Cause.ALPHA_ABOVE_LIMIT:
-        limit = stability_limit(trace.cost, trace.method, trace.settings)
-        figures["limit"] = t.number(limit.alpha, 3) if limit else ""
-    form = "but" if trace.cause in (Cause.SADDLE, Cause.MAXIMUM) else "sentence"
-    return t(f"status.{form}", ending=ending, why=t(f"cause.{cause}", **figures))
+    gap = t.number(max(last - trace.cost.optimum.value, 0.0), 2)
+    if cause is Cause.ARRIVED:
+        return t("status.arrived", steps=steps, gap=gap)
+    if trace.status in (Status.MAX_STEPS, Status.NO_FINITE_OPTIMUM) and last > first:
+        before, after = _told_apart(t, first, last)
+        return t("status.rose", steps=steps, before=before, after=after)
+    if trace.status is Status.SINGULAR_HESSIAN and not trace.steps:
+        return t("status.singular_start")
+    return t(f"status.{trace.status}", steps=steps, gap=gap)
+
+
+def _convergence(trace: Trace) -> str:
+    """What can be said of a run that reached a minimum."""
+    cost = trace.cost
+    if trace.costs[0] - cost.optimum.value <= negligible_gap(cost, 1e-12):
+        return "started_there"
+    if trace.method.has_alpha:
+        return "lucky_start" if above_limit(trace, trace.steps) else "with_alpha"
+    one_jump = trace.method.needs_curvature and trace.steps == 1
+    return "exact_model" if one_jump and is_quadratic(cost) else "minimum"
+
+
+def _told_apart(t: Translator, first: float, second: float) -> tuple[str, str]:
+    """Two numbers, with the digits that it takes to see that they differ."""
+    pairs = [(t.number(first, digits), t.number(second, digits)) for digits in range(3, 16)]
+    return next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])
 
 
 def verdict_row(t: Translator, method: str, words: str, cure: Cure | None, **chip: str) -> Html:
@@ -63,70 +142,5 @@ def verdict_row(t: Translator, method: str, words: str, cure: Cure | None, **chi
         if chip
         else tag("span", name, class_="dl-chip", **looks)
     )
-    said = tag("span", words, " ", markup.button(*cure) if cure else "")
+    said = tag("span", words, " ", markup.button(cure.label, cure.changes) if cure else "")
     return tag("div", label, said, class_="dl-verdict", data_method=method)
-
-
-def _cure(lab: Lab, trace: Trace) -> Cure | None:
-    t, e, name = lab.t, lab.experiment, trace.method.name
-    match trace.cause:
-        case Cause.ALPHA_ABOVE_LIMIT | Cause.ALPHA_TOO_LARGE | Cause.ALPHA_TOO_SMALL:
-            alpha = lab.usual_alpha(name)
-            if trace.cause is not Cause.ALPHA_TOO_SMALL and alpha >= trace.alpha:
-                alpha = float(f"{trace.alpha / 4:.2g}")
-            elif trace.cause is Cause.ALPHA_TOO_SMALL and alpha <= trace.alpha:
-                return _more_steps(lab)
-            return t("cure.alpha", alpha=alpha), {f"alpha.{name}": written(alpha)}
-        case Cause.BADLY_SCALED if not e.standardise:
-            return t("cure.standardise"), {"standardise": "1"}
-        case Cause.NARROW_VALLEY if name == "gd" and "momentum" not in e.methods:
-            return t("cure.momentum"), {"methods": written((*e.methods, "momentum"))}
-        case Cause.NOISE | Cause.HOVERING | Cause.KINK if trace.method.has_alpha and not e.decay:
-            # α must last long enough to arrive, so it shrinks about six times over a longer run.
-            steps = min(max(e.steps, _STEPS_TO_DECAY), MOST_STEPS)
-            decay = float(f"{5 / steps:.1g}")
-            return t("cure.decay", count=steps), {"decay": written(decay), "steps": str(steps)}
-        case Cause.DECAYED:
-            return t("cure.no_decay"), {"decay": None}
-        case Cause.SEPARABLE | Cause.ZERO_COUNTS | Cause.COLLINEAR if not e.l2:
-            return t("cure.penalty"), {"l2": "1"}
-        case Cause.OVERSHOOT | Cause.SADDLE | Cause.MAXIMUM if name == "newton":
-            return _swap(lab, name, "damped_newton")
-        case Cause.FLAT | Cause.OVERSHOOT if delta := _delta_covering_residuals(lab):
-            return t("cure.delta", delta=delta), {"delta": written(delta)}
-        case Cause.FLAT | Cause.SADDLE | Cause.MAXIMUM if (lab.theta != lab.problem.start).any():
-            return t("cure.start"), {"theta0": None, "theta1": None}
-    return _more_steps(lab) if trace.status is Status.MAX_STEPS else None
-
-
-def _more_steps(lab: Lab) -> Cure | None:
-    steps = min(max(lab.experiment.steps * 5, 20), MOST_STEPS)
-    if steps == lab.experiment.steps or lab.predicting:
-        return None
-    return lab.t("cure.steps", count=steps), {"steps": str(steps)}
-
-
-def _way_round(lab: Lab, method: str, obstacle: str) -> Cure:
-    if obstacle == "no_examples":
-        return _swap(lab, method, "momentum")
-    labels = LOSSES[lab.experiment.loss].labels
-    smooth = next(name for name, loss in LOSSES.items() if loss.labels is labels and loss.curvature)
-    return lab.t("cure.loss", loss=lab.t(f"loss.{smooth}.name")), {"loss": smooth}
-
-
-def _swap(lab: Lab, old: str, new: str) -> Cure:
-    methods = tuple(dict.fromkeys(new if name == old else name for name in lab.experiment.methods))
-    label = lab.t("cure.method", method=lab.t(f"method.{new}.short"))
-    if lab.page == "newton":  # there the method is not chosen from a list
-        return label, {"damped": "1"}
-    return label, {"methods": written(methods), "focus": new}
-
-
-def _delta_covering_residuals(lab: Lab) -> float | None:
-    """A δ that gives every example some curvature at the start, if the loss has a δ to raise."""
-    if not (lab.problem.has_data and lab.problem.data.loss.with_delta):
-        return None
-    cost, kind = lab.problem.data, KINDS["delta"]
-    farthest = max(float(abs(cost.y - cost.X @ lab.theta).max()), cost.delta * 1.01)
-    assert isinstance(kind, Number)
-    return next((float(delta) for delta in kind.stops if delta >= farthest), None)

@@ -41,16 +41,29 @@ def test_runs_on_large_data_end_at_the_true_optimum(loss):
 def test_the_zones_of_alpha_fall_where_theory_puts_them():
     cost = bowl(10)
     alphas = np.array(rungs(cost, 500, 0.15, 0.123, Limit(0.2, sharp=True)))
-    found = survey(sweep(cost, OPTIMISERS["gd"], np.ones(2), Settings(), alphas, 500), 0, False)
+    runs = sweep(cost, OPTIMISERS["gd"], np.ones(2), Settings(), alphas, 500)
+    found = survey(runs, 0, False, alphas > 0.2)
+    zones = np.array(found.zones)
     assert 0.123 in alphas
-    assert alphas[found.diverging_from - 1] < 2 / 10 < alphas[found.diverging_from]
-    assert alphas[found.oscillating_from - 1] <= 1 / 10 < alphas[found.oscillating_from]
+    assert ((zones == "diverging") == (alphas > 2 / 10)).all()
+    assert ((zones == "oscillating") == ((alphas > 1 / 10) & (alphas < 2 / 10)))[
+        alphas > 0.15
+    ].all()
+    assert set(zones[alphas <= 1 / 10]) == {"crawling", ""}
     for alpha, needed in zip(alphas, found.steps_needed, strict=True):
         k = np.arange(501)
         with np.errstate(over="ignore"):
             gaps = (1 - alpha) ** (2 * k) + 10 * (1 - 10 * alpha) ** (2 * k)
         close = k[gaps <= 11 / 10_000]
         assert needed == close[0] if len(close) else np.isnan(needed)
+
+
+def test_an_alpha_that_needs_a_few_steps_does_not_crawl():
+    cost, alphas = bowl(1), np.geomspace(0.001, 1, 40)
+    runs = sweep(cost, OPTIMISERS["gd"], np.ones(2), Settings(), alphas, 500)
+    crawling = np.array(survey(runs, 0, False, alphas > 2).zones) == "crawling"
+    # The gap is multiplied by (1 − α)² at each step.
+    assert (crawling == ((1 - alphas) ** (2 * 50) > 1e-4)).all()
 
 
 def test_a_larger_sample_keeps_the_earlier_examples():

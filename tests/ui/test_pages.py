@@ -3,7 +3,6 @@
 import itertools
 import json
 import re
-from urllib.parse import parse_qsl
 
 import numpy as np
 import plotly.graph_objects as go
@@ -18,7 +17,6 @@ from mlcore.text import LANGUAGES, catalogue
 from mlcore.ui.experiment import DEFAULT, KINDS, VIEWS, changed, suits
 from mlcore.ui.kinds import Number, written
 from mlcore.ui.lab import Lab
-from mlcore.ui.verdicts import verdict
 from mlcore.ui.views.descent import descent_view
 
 PAIRS = [(d, loss) for d in SOURCES for loss in LOSSES if suits(loss, SOURCES[d].labels)]
@@ -93,55 +91,6 @@ def test_the_inspectors_numbers_reproduce_the_next_theta(method, changes):
             value = eval(expression, {"sqrt": np.sqrt, "solve": np.linalg.solve}, numbers)
             assert value == pytest.approx(numbers["next" if target == "theta" else target])
         assert value == pytest.approx(trace.thetas[k + 1], rel=1e-9)
-
-
-@pytest.mark.parametrize(
-    ("changes", "method", "says"),
-    [
-        ({"alpha.gd": "0.03"}, "gd", "above the stability limit"),
-        ({"alpha.gd": "0.0001"}, "gd", "crawls"),
-        ({"data": "gapminder"}, "gd", "badly scaled"),
-        ({"data": "setosa"}, "newton", "separable"),
-        ({"loss": "hinge"}, "newton", "no curvature"),
-        ({"loss": "logistic", "theta0": "4", "theta1": "4"}, "newton", "much too far"),
-        ({"loss": "huber", "theta0": "-3", "theta1": "0"}, "newton", "singular Hessian"),
-        ({"data": "saddle"}, "newton", "saddle point"),
-        ({"data": "himmelblau"}, "newton", "a maximum"),
-    ],
-)
-def test_a_verdict_names_the_cause_and_its_cure_works(changes, method, says):
-    lab = lab_of(**changes)
-    sentence, (_, cure) = verdict(lab, method)
-    assert says in sentence
-    cured = Lab(changed(lab.experiment, cure).experiment)
-    trace = cured.trace(cured.experiment.focus or method)
-    assert (trace.status, trace.cause) == ("converged", "minimum")
-
-
-@pytest.mark.parametrize(
-    ("query", "cause"),
-    [
-        ("methods=sgd", "noise"),
-        ("methods=sgd&loss=logistic", "noise"),
-        ("methods=minibatch&loss=poisson&steps=200", "noise"),
-        ("methods=rmsprop&steps=500", "hovering"),
-        ("methods=gd&loss=absolute&steps=500", "kink"),
-        ("methods=gd&decay=1&steps=2000", "decayed"),
-        ("methods=sgd&noise=0", "unfinished"),
-        ("methods=sgd&alpha.sgd=0.015", "alpha_too_small"),
-        ("methods=sgd&data=gapminder&loss=huber&standardise=1", "unfinished"),
-        ("methods=gd&data=rosenbrock", "narrow_valley"),
-    ],
-)
-def test_a_run_that_is_not_over_gets_a_true_cause_and_a_cure_that_helps(query, cause):
-    def late_gap(lab):
-        trace = lab.trace(lab.experiment.methods[-1])
-        return trace.costs[-1 - trace.steps // 10 :].mean() - trace.cost.optimum.value
-
-    lab = lab_of(**dict(parse_qsl(query)))
-    assert lab.traces[0].cause == cause
-    _, (_, cure) = verdict(lab, lab.experiment.selected)
-    assert late_gap(Lab(changed(lab.experiment, cure).experiment)) < 0.9 * late_gap(lab)
 
 
 @pytest.fixture

@@ -17,6 +17,7 @@ from mlcore.plots.rates import rate_panel
 from mlcore.plots.walks import Walk, convergence_panel, ladder_arrays, timeline
 from mlcore.problem import Problem
 from mlcore.run import Sweep, sweep
+from mlcore.tuning import stability_limit
 from mlcore.ui.experiment import MOST_STEPS
 from mlcore.ui.lab import Lab, Point
 from mlcore.ui.verdicts import verdict_card
@@ -44,8 +45,11 @@ class _Ladder:
         return ladder_arrays(self.name, self._sweep(), lowest, np.array(times))
 
     def survey(self) -> Survey:
-        lowest = self.problem.walked.optimum.value
-        return survey(self._sweep(), lowest, OPTIMISERS[self.method].stochastic)
+        method, cost = OPTIMISERS[self.method], self.problem.walked
+        limit = stability_limit(cost, method, self.settings)
+        last_alphas = np.array(self.alphas) / (1 + self.settings.decay * self.steps)
+        unstable = last_alphas > (limit.alpha if limit and limit.sharp else np.inf)
+        return survey(self._sweep(), cost.optimum.value, method.stochastic, unstable)
 
     def _sweep(self) -> Sweep:
         method, start, alphas = OPTIMISERS[self.method], np.array(self.start), np.array(self.alphas)
@@ -118,5 +122,11 @@ def _side(lab: Lab, walks: list[Walk], selected: Walk | None, ladder: _Ladder | 
         steps = max(e.steps, _SURVEY_STEPS)
         found = lab.remember(_Ladder.survey, replace(ladder, steps=steps))
         return Side(rate_panel(t, selected, np.array(ladder.alphas), found, steps))
-    key = "side.no_alpha" if selected else "side.no_run"
-    return Side(card=Card(tag("p", t(key, method=t(f"method.{e.selected}.name"))), area="side"))
+    return Side(card=Card(tag("p", _why_no_side(lab, walks, selected is not None)), area="side"))
+
+
+def _why_no_side(lab: Lab, walks: list[Walk], has_run: bool) -> str:
+    t, e = lab.t, lab.experiment
+    why = t("side.no_alpha" if has_run else "side.no_run", method=t(f"method.{e.selected}.name"))
+    others = [walk.label for walk in walks if e.side == "step" or walk.trace.method.has_alpha]
+    return f"{why} {t('side.select', method=others[0])}" if others else why

@@ -11,6 +11,8 @@ from mlcore.outcomes import Status
 from mlcore.plots.parabola import REACH, parabola_picture
 from mlcore.plots.picture import Card, Picture
 from mlcore.run import Trace, minimize
+from mlcore.trials import ending_of
+from mlcore.ui.cures import Cure
 from mlcore.ui.lab import Lab
 from mlcore.ui.verdicts import sentence, verdict_row
 
@@ -29,9 +31,10 @@ def coin_cost(lab: Lab) -> Cost:
 def one_parameter(lab: Lab) -> tuple[Picture, Trace]:
     t, name = lab.t, method(lab)
     trace = minimize(coin_cost(lab), name, [lab.experiment.guess], steps=_MOST_STEPS)
-    rescue = trace.status is not Status.CONVERGED and name == "newton" and trace.cost.optimum.exists
-    cure = (t("newton.rescue"), {"damped": "1"}) if rescue else None
-    verdict = Card(verdict_row(t, name, sentence(t, trace), cure))
+    damped = minimize(trace.cost, "damped_newton", trace.thetas[0], steps=_MOST_STEPS)
+    rescued = damped.status is Status.CONVERGED and not ending_of(trace).last < 1e-9
+    cure = Cure(t("newton.rescue"), {"damped": "1"}) if rescued else None
+    verdict = Card(verdict_row(t, name, sentence(t, trace, trace.cause), cure))
     return parabola_picture(t, trace, verdict), trace
 
 
