@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,10 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from mlcore.arrays import Indices
-from mlcore.data.cells import Cells, Doubt, Kind, flags, for_each
+from mlcore.data.cells import Cells, Doubt, Kind, flags, for_each, matching
 from mlcore.data.columns import interpret
 from mlcore.data.conventions import settle
+from mlcore.data.dates import as_serial_dates
 from mlcore.data.grid import Grid
 from mlcore.data.limits import check_table_size
 from mlcore.errors import DataError
@@ -55,6 +57,11 @@ def read_body(
 
     # R leaves the column of row names out of the header, or gives it an empty name.
     one_short = 0 < len(names) == usual - 1 and used[usual - 1] and _all_differ(columns[0])
+    if one_short and separator == "," and not grid.has_quotes:
+        digits = [matching(column[:100].drop_null(), "-?[0-9]+").all() for column in columns]
+        points = any(matching(column[:100], r"-?[0-9]*\.[0-9]+").any() for column in columns)
+        if any(map(all, pairwise(digits[:usual]))) and not points:
+            raise DataError("bare_decimal_commas", line=int(lines[lengths.argmax()]) + 1)
     if one_short:
         names.insert(0, "")
     _check_lengths(grid, lines, columns, len(names) or usual, usual)
@@ -66,7 +73,7 @@ def read_body(
     kept = [j for j, name in enumerate(names) if name or used[j]]
     check_table_size(len(lines), len(kept))
     names, columns = _unique([names[j] for j in kept]), [columns[j] for j in kept]
-    meanings = for_each(interpret, columns, len(lines))
+    meanings = list(map(as_serial_dates, names, for_each(interpret, columns, len(lines))))
     settled, decimal, day_first = settle(columns, meanings, separator, decimal, day_first)
     values, reports = {}, []
     for name, meaning, (column, doubt) in zip(names, meanings, settled, strict=True):

@@ -1,5 +1,6 @@
 """One column, whatever holds it, as numbers, dates or categories."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from mlcore.arrays import Flags
@@ -18,6 +20,7 @@ from mlcore.data.cells import (
     Meaning,
     blanked,
     folded,
+    matching,
     sample,
     trimmed,
     unaccented,
@@ -28,6 +31,11 @@ from mlcore.data.numerals import is_number, read_numbers, read_plain_numbers, st
 from mlcore.errors import DataError
 
 _NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal", "empty"}
+# What statistical offices write after a figure: Eurostat's flags, (p), [1], a star.
+_FLAGGED = re.compile(
+    r"([0-9%:])(?: [bcdefnprsuz]{1,3}| ?[*†]+|"
+    r" ?[(\[](?:[a-z0-9]{1,2}|(?:prov|est|r[eé]v)[^)\]]*)[)\]])$"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,15 +51,33 @@ class Column:
 
 
 def is_value(cell: str) -> bool:
+    cell = _FLAGGED.sub(r"\1", cell)
     return is_number(cell) or is_date(cell)
 
 
 def is_word(cell: str) -> bool:
-    return bool(cell) and cell not in GAP_MARKS and not is_value(cell)
+    return bool(cell) and _FLAGGED.sub(r"\1", cell) not in GAP_MARKS and not is_value(cell)
 
 
 def interpret(cells: Cells) -> Meaning:
     """What trimmed cells hold: numbers or dates if most of them do, otherwise text."""
+    meaning = _as_written(cells)
+    if meaning.readings or not (meaning.doubt or any(map(_FLAGGED.search, sample(cells)))):
+        return meaning
+    # Numbers have no leading zeros beside 2A or 97X: these are codes.
+    present = blanked(cells, GAP_MARKS).drop_null()
+    if matching(present, "[A-Z]*[0-9][0-9A-Z]*").all() and matching(present, "0[0-9]+").any():
+        return Meaning(Kind.TEXT)
+    bare = _as_written(pc.replace_substring_regex(cells, _FLAGGED.pattern, r"\1"))
+    # Beside 12 h, the d of 3 d is a unit too.
+    units = (
+        matching(cells, ".*[0-9] [a-z]+").any()
+        and matching(cells, ".*[0-9] ?[a-z]*[aghklm][a-z]*").any()
+    )
+    return meaning if units or bare.kind is Kind.TEXT else bare
+
+
+def _as_written(cells: Cells) -> Meaning:
     if plain := read_plain_numbers(cells):
         return as_compact_dates(plain)
     filled = blanked(cells, GAP_MARKS)
@@ -114,14 +140,15 @@ def _from_text(name: str, cells: Cells) -> Column:
         (values,) = meaning.readings.values()
         return Column(name, meaning.kind, values)
     encoded = cells.dictionary_encode()
-    return _categories(name, encoded.dictionary, encoded.indices.fill_null(-1).to_numpy())
+    labels = blanked(encoded.dictionary, MISSING_MARKS)
+    return _categories(name, labels, encoded.indices.fill_null(-1).to_numpy())
 
 
 def _categories(name: str, labels: Cells, codes: NDArray[Any], ordered: bool = False) -> Column:
     """Labels that differ only by case or spacing become one level, spelled as first seen."""
     if len(labels) > 10 * MAX_LEVELS:  # too many to be a few levels spelled in several ways
         raise DataError("too_many_levels", column=name, found=len(labels), limit=MAX_LEVELS)
-    spellings = blanked(labels, MISSING_MARKS).to_pylist()
+    spellings = labels.to_pylist()
     first_seen = {folded(label): label for label in reversed(spellings) if label}
     keys = list(dict.fromkeys(folded(label) for label in spellings if label))
     if len(keys) > MAX_LEVELS:

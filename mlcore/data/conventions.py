@@ -5,7 +5,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlcore.data.cells import MISSING_MARKS, Cells, Doubt, Kind, Meaning, blanked
+from mlcore.data.cells import (
+    MISSING_MARKS,
+    QUOTED_NA,
+    Cells,
+    Doubt,
+    Kind,
+    Meaning,
+    blanked,
+    unaccented,
+)
 from mlcore.data.dates import DAY_FIRST, MONTH_FIRST
 
 
@@ -29,8 +38,17 @@ def settle(
         elif convention and convention in readings and (decimal or not _belies(meaning, mark)):
             settled.append((readings[convention], None))
         else:
-            settled.append((pd.array(blanked(cells, MISSING_MARKS), dtype="str"), meaning.doubt))
+            settled.append((_as_text(cells, meaning), meaning.doubt))
     return settled, mark, None if order is None else order == DAY_FIRST
+
+
+def _as_text(cells: Cells, meaning: Meaning) -> Any:
+    """A label that spells NA makes a Categorical, the one type in which it is not missing."""
+    text = pd.Series(pd.array(blanked(cells, MISSING_MARKS), dtype="str"))
+    if meaning.doubt or not (text == QUOTED_NA).any():
+        return text.array
+    labels = text.replace(QUOTED_NA, "NA")
+    return pd.Categorical(labels, sorted(labels.dropna().unique(), key=unaccented))
 
 
 def _decimal_mark(meanings: list[Meaning], separator: str | None) -> str | None:

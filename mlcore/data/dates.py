@@ -35,10 +35,13 @@ _DAY = r"(?P<day>\d\d?)(?:er|st|nd|rd|th)?"
 _YEAR, _ANY_YEAR = r"(?P<year>[12]\d{3})", r"(?P<year>[12]\d{3}|\d\d)"
 _GAP = "[-/ \u00a0]"
 _WEEKDAY = r"(?:le )?(?:(?:mon|tue|wed|thu|fri|sat|sun|lun|mar|mer|jeu|ven|sam|dim)[a-z]*\.?,? )?"
+_ZONES = dict(z=0, utc=0, gmt=0, wet=0, west=1, bst=1, cet=1, cest=2, eet=2, eest=3)
+_ZONES |= dict(est=-5, edt=-4, cst=-6, cdt=-5, mst=-7, mdt=-6, pst=-8, pdt=-7)
 _TIME = (
     r"(?:(?:t|,? +| à | at )(?P<hour>\d\d?) ?[:h] ?(?P<minute>[0-5]\d)?"
-    r"(?::(?P<second>[0-5]\d(?:\.\d+)?))? ?(?P<half>[ap]m)? ?(?:z|utc|gmt)?"
-    r"(?:(?P<zone_sign>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?)?"
+    "(?::(?P<second>[0-5][0-9](?:[.][0-9]+)?))?[ \u202f]?(?:(?P<half>[ap])[.]? ?m[.]?)?"
+    rf" ?(?P<zone>{'|'.join(_ZONES)})?"
+    r"(?:(?P<zone_sign>[-+])(?P<zone_hour>\d\d?):?(?P<zone_minute>\d\d)?)?)?"
 )
 # `either` and `other` are a day and a month, in an order that the cell may not show.
 _FORMS = [
@@ -58,6 +61,9 @@ _FORMS = [
 ]
 _DATE = re.compile("|".join(re.sub(r"\?P<\w+>", "?:", form) for form in _FORMS), re.ASCII)
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ][\d:.]+)?")
+_DATE_NAME = re.compile(
+    r"(?i:(?:\b|_)(?:dat(?:e|um|etime)|horodat\w+|timestamp)(?:\b|_)|^(?:jour|day)$)"
+)
 _NOT_A_DATE = np.datetime64("NaT", "us")
 _BLOCK = 50_000
 _FEWEST_COMPACT_DATES = 4  # one number in 27 of that size is a date by chance
@@ -103,6 +109,17 @@ def as_compact_dates(numbers: Meaning) -> Meaning:
     return Meaning(Kind.DATE, {"": np.append(dates.to_numpy("datetime64[us]"), _NOT_A_DATE)[codes]})
 
 
+def as_serial_dates(name: str, numbers: Meaning) -> Meaning:
+    """Dates if the column is named as such and holds a spreadsheet's day numbers, 1955 to 2064."""
+    values = next(iter(numbers.readings.values()), None) if _DATE_NAME.search(name) else None
+    if values is None or numbers.kind is Kind.DATE or numbers.doubt:
+        return numbers
+    if not 20_000 <= np.fmin.reduce(values) <= np.fmax.reduce(values) <= 60_000:
+        return numbers
+    days = np.rint(values * 86_400.0).astype("timedelta64[s]")
+    return Meaning(Kind.DATE, {"": np.datetime64("1899-12-30", "us") + days})
+
+
 def _parse(cells: Cells) -> NDArray[np.datetime64]:
     """Two rows: each date with the day first, and with the month first."""
     encoded = pc.dictionary_encode(cells, null_encoding="encode")  # each spelling is parsed once
@@ -129,17 +146,22 @@ def _assemble(parts: dict[str, Cells]) -> NDArray[Any]:
     def reads(name: str, text: str) -> NDArray[np.bool_]:
         return flags(pc.equal(parts[name], text))
 
+    def looked_up(name: str, table: dict[str, int]) -> NDArray[Any]:
+        known = pc.index_in(parts[name], pa.array(list(table), parts[name].type))
+        return np.array([*table.values(), 0])[np.array(known.fill_null(-1))]
+
     year = number("year").astype(int)
     year += np.select([year < 69, year < 100], [2000, 1900])  # as POSIX reads two digits
-    known = pc.index_in(parts["month"], pa.array(list(_MONTHS), parts["month"].type))
-    month = np.array([*_MONTHS.values(), 0])[known.fill_null(-1).to_numpy()]
+    month = looked_up("month", _MONTHS)
     day = number("day").astype(int) if "day" in parts else np.ones_like(year)
     first = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
     date = first + (day - 1).astype("timedelta64[D]")
 
     hour = number("hour")
     exists = (month > 0) & (date.astype("datetime64[M]") == first) & (hour <= 24)
-    hour = np.where(reads("half", ""), hour, hour % 12 + 12 * reads("half", "pm"))
+    hour = np.where(reads("half", ""), hour, hour % 12 + 12 * reads("half", "p"))
     zone = (60 * number("zone_hour") + number("zone_minute")) * (1 - 2 * reads("zone_sign", "-"))
-    seconds = 60 * (60 * hour + number("minute") - zone) + number("second")
+    seconds = 60 * (60 * (hour - looked_up("zone", _ZONES)) + number("minute") - zone) + number(
+        "second"
+    )
     return np.where(exists, date + np.rint(seconds * 1e6).astype("timedelta64[us]"), _NOT_A_DATE)

@@ -9,6 +9,7 @@ from itertools import islice
 
 from bs4 import UnicodeDammit
 
+from mlcore.data.cells import QUOTED_NA
 from mlcore.data.columns import is_value
 from mlcore.data.dates import is_date
 from mlcore.data.grid import Grid, single_spaced, split, with_newlines
@@ -23,6 +24,7 @@ _LEAST_REGULAR = 0.25
 _BLANK = b" \t\r\n;,"
 _EXCEL_HINT = re.compile(rb'"?sep=([\t;|,: ])"?[;,]*(?=[\r\n])')
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_SENTENCE = re.compile(r"(?:\b[^\W\d]+[,.:;!?]? ){4}")
 _OTHER_FORMAT = re.compile(
     rb'\s*(?:%PDF|\{\\rtf|<(?:\?xml|!doctype|html|table)|[\[{\s]*\{\s*")', re.I
 )
@@ -51,7 +53,21 @@ def read_text(content: bytes | str, separator: str | None, decimal: str | None) 
     if not head.strip(_BLANK):
         raise DataError("line_too_long" if data.strip(_BLANK) else "empty_file")
     trial = _try(head, separator) if separator else _find_separator(head, decimal)
+    if not separator and _is_prose(head, trial):
+        raise DataError("prose")
+    # R quotes its labels and not its missing values. Where all is quoted, quotes tell nothing.
+    if b'"' in head and re.search(rb"\w", re.sub(rb'"[^"]*("|$)', b"", head)):
+        data = re.sub(rb'"NA"(?!")', f'"{QUOTED_NA}"'.encode(), data)
     return split(data, trial.separator, trial.width)
+
+
+def _is_prose(head: bytes, trial: _Trial) -> bool:
+    """Mostly sentences, which no separator cuts into even rows or into numbers."""
+    lines = [row[0][:200] for row in _rows(head, NO_SEPARATOR)]
+    even = trial.regular > 0.9 and (len(lines) > 3 or trial.separator not in ", ")
+    numeric = trial.values > (0.2 if trial.separator == " " else 0.01)
+    sentences = sum(len(line) for line in lines if _SENTENCE.search(line))
+    return not (even or numeric or is_value(lines[-1])) and 2 * sentences > sum(map(len, lines))
 
 
 def _clean(content: bytes | str) -> bytes:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from mlcore.arrays import Flags, Floats
 from mlcore.data.cells import Kind
 from mlcore.data.columns import Column
-from mlcore.data.inputs import Features, Target, as_table, columns_of, target_column
+from mlcore.data.inputs import Features, Target, as_table, check_order, columns_of, target_column
 from mlcore.data.limits import MAX_INDICATOR_CELLS, ModelLimits
 from mlcore.data.targets import code_target, suggest_loss, target_classes
 from mlcore.errors import DataError
@@ -67,6 +67,7 @@ def prepare(
     table = np.empty((len(target.values), 0)) if X is None else as_table(X, "x")
     if len(table) != len(target.values):
         raise DataError("length_mismatch", features=len(table), target=len(target.values))
+    check_order(X, y)
     if not len(table):
         raise DataError("no_rows")
     if not intercept and not table.shape[1]:

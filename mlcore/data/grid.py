@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from array import array
 from contextlib import suppress
 from dataclasses import dataclass
@@ -78,6 +79,8 @@ def split(data: bytes, separator: str, width: int) -> Grid:
     """Cut UTF-8 text whose lines mostly have `width` cells."""
     lines = max(_count(data, b"\n"), _count(data, b"\r"))
     _check_size(lines, width)
+    if b"\xef" in data:  # how full-width digits start in UTF-8
+        data = re.sub(rb"(?:\xef\xbc[\x85\x8b\x8d-\x9a])+", _half_width, data)
     if separator == " ":
         data = single_spaced(data)
     # Arrow takes a quote for an opening one only if it comes straight after the separator.
@@ -95,6 +98,10 @@ def split(data: bytes, separator: str, width: int) -> Grid:
     del table  # each column is let go as it is joined, so that the file is not held twice
     columns = for_each(lambda j: trimmed(chunked.pop(j).combine_chunks()), list(chunked), lines)
     return Grid(columns, lengths, separator, data.endswith((b"\n", b"\r")), b'"' in data)
+
+
+def _half_width(found: re.Match[bytes]) -> bytes:
+    return unicodedata.normalize("NFKC", found[0].decode()).encode()
 
 
 def _count(data: bytes, byte: bytes) -> int:
@@ -134,10 +141,11 @@ def _check_quotes(text: pa.Array, separator: str) -> None:
 
 def _read_csv(data: bytes, separator: str, width: int, other_width: Any = None) -> Any:
     names = [str(j) for j in range(width)]
+    block = _BLOCK * (1 + width // 50)  # each block costs memory for each column
     return pyarrow.csv.read_csv(
         pa.py_buffer(data),
         # Arrow tells `other_width` the number of a line only when it reads on one thread.
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=not other_width, block_size=_BLOCK),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=not other_width, block_size=block),
         pyarrow.csv.ParseOptions(
             delimiter=separator,
             newlines_in_values=b'"' in data,

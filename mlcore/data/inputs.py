@@ -1,28 +1,52 @@
 """The shapes in which X and y may come: lists, arrays and pandas objects."""
 
+import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from mlcore.data.cells import unaccented
 from mlcore.data.columns import Column, as_column
 from mlcore.errors import DataError
 
 Features: TypeAlias = ArrayLike | pd.DataFrame | None
 Target: TypeAlias = ArrayLike | pd.DataFrame
 
+_NO_ANSWER = re.compile(
+    r"[-–—.?:]+|n[./]?[acdr]|nspp?|dk|k\.?a|ns/n[cr]|missing|manquant|unknown|inconnue?|abs|"
+    r"(?:je )?ne s(?:ai[st]|e prononce) pas|(?:i )?do(?:n't| not) know|no answer|"
+    r"(?:sans|pas de|non)[- ]reponse|non (?:communique|renseigne|concerne)e?|prefer not to say"
+)
+
 
 def target_column(y: Target) -> Column:
-    if isinstance(y, pd.Series):
-        return as_column(y, "y" if y.name is None else str(y.name))
+    """Beside two classes, a few non-answers are missing values and not a third class."""
     table = as_table(y, "y")
     if table.shape[1] != 1:
         raise DataError("target_shape", found=table.shape[1])
-    if isinstance(table, np.ndarray):
-        return as_column(table[:, 0], "y")
-    return columns_of(table)[0]
+    column = as_column(table[:, 0], "y") if isinstance(table, np.ndarray) else columns_of(table)[0]
+    void = [
+        code for code, level in enumerate(column.levels) if _NO_ANSWER.fullmatch(unaccented(level))
+    ]
+    if len(column.levels) - len(void) == 2 and "+" not in column.levels:
+        unanswered = np.isin(column.values, void)
+        if unanswered.mean() < 1 / 3:
+            return replace(column, values=np.where(unanswered, -1, column.values))
+    return column
+
+
+def check_order(X: Features, y: Target) -> None:
+    """Rows are matched by position, which pandas users do not expect of the same labels."""
+    if isinstance(X, pd.DataFrame | pd.Series) and isinstance(y, pd.DataFrame | pd.Series):
+        left, right = X.index, y.index
+        if not left.equals(right) and left.isin(right).all() and right.isin(left).all():
+            row = int(np.argmax(left.to_numpy() != right.to_numpy()))
+            features, target = ([*map(str, index[row : row + 4]), "…"] for index in (left, right))
+            raise DataError("index_order", features=features, target=target)
 
 
 def as_table(values: Features, role: str) -> pd.DataFrame | NDArray[Any]:

@@ -11,9 +11,11 @@ import json
 import re
 import sys
 from contextlib import suppress
+from itertools import islice
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+_FIGURE = re.compile(r"-?\d[-\d.,:/ ]*")
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 
@@ -43,15 +45,17 @@ def load(workbook: CalamineWorkbook, name: str) -> CalamineSheet:
 
 
 def first_table(workbook: CalamineWorkbook, names: list[str]) -> str:
-    """The first visible sheet with two rows and two columns, or failing that the fullest."""
+    """The first visible sheet with a dozen figures, or else the one most like a table."""
     hidden = {s.name for s in workbook.sheets_metadata if s.visible != SheetVisibleEnum.Visible}
-    sizes = {}
+    ranks = {}
     for name in [name for name in names if name not in hidden] or names:
         sheet = load(workbook, name)
-        if min(sheet.height, sheet.width) > 1:
+        top = (cell for row in islice(sheet.iter_rows(), 100) for cell in row) if sheet.end else ()
+        figures = sum(_FIGURE.fullmatch(str(cell)) is not None for cell in top)
+        if figures >= 12 and sheet.width > 1:
             return name
-        sizes[name] = sheet.height * sheet.width
-    return max(sizes, key=sizes.__getitem__)
+        ranks[name] = min(sheet.height, sheet.width) > 1, figures, sheet.height * sheet.width
+    return max(ranks, key=ranks.__getitem__)
 
 
 def convert(wanted: str | int | None, most_cells: int, most_bytes: int) -> None:
