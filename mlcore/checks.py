@@ -25,7 +25,7 @@ def fraction(name: str, value: object) -> float:
 
 
 def whole(name: str, value: object, least: int = 0) -> int:
-    if not (least <= (number := _number(value)) < 2**32 and number.is_integer()):
+    if not (least <= (number := _number(value)) < 10**12 and number.is_integer()):
         raise DataError("not_whole", name=name, value=_quoted(value), least=least)
     return int(number)
 

@@ -11,6 +11,7 @@ import numpy as np
 from mlcore.cost import Cost
 from mlcore.likelihood import Coin
 from mlcore.run import minimize
+from mlcore.seeds import random_stream
 
 # Two decimals are asked for, so anything within half of the last one is right.
 TOLERANCE = 0.0051
@@ -46,7 +47,7 @@ def read_number(text: str) -> float | None:
 
 def draw(kind: str, seed: int) -> Exercise:
     """Redrawn until the answer and every slip can be told apart."""
-    random = np.random.RandomState([seed, *kind.encode()])
+    random = random_stream(seed, *kind.encode())
     while True:
         exercise = KINDS[kind](random)
         pairs = combinations([exercise.answer, *exercise.slips.values()], 2)

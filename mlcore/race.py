@@ -11,6 +11,7 @@ from scipy.special import expit
 from mlcore.arrays import Floats
 from mlcore.cost import Cost
 from mlcore.optimisers import OPTIMISERS, Settings
+from mlcore.seeds import random_stream
 
 EXAMPLES = 4_000
 RACERS = ("gd", "sgd", "newton")
@@ -57,7 +58,7 @@ def heat(n: int, condition: float, digits: int, seed: int = 0) -> Heat:
 
 def logistic_problem(n: int, condition: float, seed: int = 0) -> Cost:
     """n features whose variances span a ratio of `condition`, with labels from a logistic model."""
-    random = np.random.RandomState([seed, n])
+    random = random_stream(seed, n)
     spreads = np.geomspace(1, condition**-0.5, n)
     standard = random.standard_normal((EXAMPLES, n))
     chance = expit(standard @ random.choice([-1.0, 1.0], n) / np.sqrt(n))

@@ -1,6 +1,8 @@
 """/exercises: six small problems, drawn from the link's seed. Nothing is stored."""
 
 import secrets
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -27,6 +29,12 @@ def draw_another_sheet() -> None:
     state.change({"seed": str(secrets.randbelow(1_000_000))})
 
 
+def kept(key: str, blank: str | bool) -> dict[str, Any]:
+    """A widget whose value outlives a visit to another page."""
+    answers = state.visit().answers
+    return controls.bound(key, answers.get(key, blank), partial(answers.__setitem__, key))
+
+
 def show_exercise(lab: Lab, number: int, kind: str) -> None:
     t, seed = lab.t, lab.experiment.seed
     exercise = lab.remember(draw, kind, seed)
@@ -45,11 +53,12 @@ def show_exercise(lab: Lab, number: int, kind: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         answer = st.text_input(
             t("exercise.answer", number=number),
-            key=f"answer-{kind}-{seed}",
+            **kept(f"answer-{kind}-{seed}", ""),
+            max_chars=40,
             placeholder=t("exercise.placeholder"),
             label_visibility="collapsed",
         )
-        solved = st.toggle(t("exercise.solution"), key=f"solution-{kind}-{seed}")
+        solved = st.toggle(t("exercise.solution"), **kept(f"solution-{kind}-{seed}", False))
     if answer.strip():
         verdict = exercise.judge(answer)
         words.notice(

@@ -47,6 +47,7 @@ def choose_model(lab: Lab, noise: Noise) -> None:
         overrides["sigma"] = dict(
             options=views.scale_choices(lab, noise),
             value=views.scale(lab, noise),
+            usual=views.scale(lab.but(sigma=None), noise),
             label=lab.t("setting.sigma", symbol=noise.scale_symbol),
         )
     controls.more(lab, *extra, *(name for name in settings if name != "m"), **overrides)

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from mlcore.arrays import Floats, Indices
 from mlcore.cost import Cost
 from mlcore.optimisers.registry import Objective, Settings, Steps, optimiser
+from mlcore.seeds import random_stream
 
 
 @optimiser(
@@ -51,7 +50,7 @@ def minibatch(cost: Cost, theta: Floats, settings: Settings) -> Steps:
 
 def _batches(m: int, size: int, seed: int) -> Iterator[Indices]:
     """Every example once per epoch, reshuffled each time."""
-    random = np.random.RandomState(seed)  # its stream is frozen, so links keep their numbers
+    random = random_stream(seed)
     while True:
         order = random.permutation(m)
         for first in range(0, m, size):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -13,12 +12,13 @@ from mlcore.landscapes import LANDSCAPES
 from mlcore.losses import LOSSES
 from mlcore.optimisers import OPTIMISERS
 from mlcore.ui import state
-from mlcore.ui.experiment import KINDS, OWN, VIEWS
-from mlcore.ui.kinds import Choice, Choices, Flag, written
+from mlcore.ui.experiment import ALPHA, KINDS, OWN, VIEWS
+from mlcore.ui.kinds import Choice, Choices, Flag, Number, typed, written
 from mlcore.ui.lab import Lab
 from mlcore.ui.scenes import SCENES
 
 _WIDTHS = {"data": 210, "loss": 160}
+_DIAL_WIDTH = 230
 
 
 def toolbar() -> DeltaGenerator:
@@ -34,16 +34,18 @@ def control(
     show: Callable[[Any], str] | None = None,
     inline: bool = False,
     most: int | None = None,
+    usual: float | None = None,
 ) -> None:
     """`options`, `value`, `label`, `show` and `most` override what the setting declares.
 
+    Choosing the `usual` value of a computed setting lets it be computed again.
     An `inline` choice lays its options side by side, with no label.
     """
     t, kind, only = lab.t, KINDS[name], _scene_controls(lab)
     if only is not None and name not in (*only, "lang"):
         return
     value = getattr(lab.experiment, name) if value is None else value
-    shared = _bound(lab, name, list(value) if isinstance(kind, Choices) else value)
+    shared = _bound(lab, name, list(value) if isinstance(kind, Choices) else value, usual)
     label = label or t(f"setting.{name}")
     if isinstance(kind, Flag):
         st.toggle(label, **shared)
@@ -67,9 +69,10 @@ def control(
             )
     elif options or kind.stops:
         values = sorted({*(options or kind.stops), value})
-        st.select_slider(
-            label, values, format_func=show or t.show, width=_WIDTHS.get(name, 200), **shared
-        )
+        with _dial(name):
+            st.select_slider(label, values, format_func=show or t.show, **shared)
+            hint = t("control.typed", name=label)
+            _box(lab, name, kind, value, label, hint, width=62, label_visibility="collapsed")
     else:
         st.number_input(label, int(kind.low), most or int(kind.high), step=1, width=200, **shared)
 
@@ -86,11 +89,32 @@ def data_control(lab: Lab, surfaces: bool = False) -> None:
 
 
 def alpha_box(lab: Lab, method: str) -> None:
-    """For an exact α. Text, since a number box would refuse the other decimal mark."""
-    text = written(lab.alpha(method))
-    shown = text.replace(".", ",") if lab.t.lang == "fr" else text
     label = lab.t("setting.alpha", method=lab.t(f"method.{method}.short"))
-    st.text_input(label, max_chars=24, width=200, **_bound(lab, f"alpha.{method}", shown))
+    _box(lab, f"alpha.{method}", ALPHA, lab.alpha(method), label, label, width=_DIAL_WIDTH)
+
+
+def _dial(name: str) -> DeltaGenerator:
+    """Room for a slider, and beside it the box where any value can be typed."""
+    layout: dict[str, Any] = dict(horizontal=True, vertical_alignment="bottom", gap="xsmall")
+    return st.container(width=_DIAL_WIDTH, key=f"dial-{name}", **layout)
+
+
+def _box(
+    lab: Lab, name: str, kind: Number, value: float, called: str, label: str, **looks: Any
+) -> None:
+    """Text, since a number box would refuse the other decimal mark."""
+    t = lab.t
+
+    def hear(text: str) -> None:
+        state.change({name: typed(text, t.lang) or None})
+        visit = state.visit()
+        if visit.last and visit.last.refused:
+            bounds = dict(name=called, low=kind.low, high=kind.high)
+            visit.last = None
+            visit.complaint = t("control.whole" if kind.whole else "control.number", **bounds)
+
+    shown = written(float(f"{value:.10g}")).replace(".", "," if t.lang == "fr" else ".")
+    st.text_input(label, max_chars=24, **looks, **bound(f"typed-{name}-{t.lang}", shown, hear))
 
 
 def more(lab: Lab, *names: str, alphas: Sequence[str] = (), **overrides: Any) -> None:
@@ -104,7 +128,7 @@ def more(lab: Lab, *names: str, alphas: Sequence[str] = (), **overrides: Any) ->
         if not popover.open:
             return
         box = popover.container(
-            horizontal=True, gap="medium", vertical_alignment="bottom", width=450, key="settings"
+            horizontal=True, gap="medium", vertical_alignment="bottom", width=500, key="settings"
         )
     with box:
         for name in dict.fromkeys(names):
@@ -140,17 +164,25 @@ def _scene_controls(lab: Lab) -> tuple[str, ...] | None:
 
 def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
     """Arguments for a widget that shows `value` and reports its new one, holding no state."""
-    if key not in st.session_state or st.session_state[key] != value:
+    visit = state.visit()
+    # The browser forgets its widgets on a page change, Back or a reconnection, and the session
+    # does not. Only a control just used shows that they are still there.
+    in_place = visit.acted and visit.shown_page == visit.page
+    if not in_place or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+    def report() -> None:
+        state.visit().acted = True
+        on_change(st.session_state[key])
+
+    return {"key": key, "on_change": report}
 
 
-def _bound(lab: Lab, name: str, value: Any) -> dict[str, Any]:
+def _bound(lab: Lab, name: str, value: Any, usual: float | None) -> dict[str, Any]:
+    def ask(chosen: Any) -> None:
+        if chosen != []:  # the last method or loss cannot be removed
+            text = written(tuple(chosen) if isinstance(chosen, list) else chosen)
+            state.change({name: None if chosen in (None, usual) else text})
+
     # Widgets remember their options by label, so each language has its own.
-    return bound(f"{name}-{lab.t.lang}", value, partial(_ask, name))
-
-
-def _ask(name: str, value: Any) -> None:
-    if value != []:  # the last method or loss cannot be removed
-        text = written(tuple(value) if isinstance(value, list) else value)
-        state.change({name: None if value in (None, "") else text})
+    return bound(f"{name}-{lab.t.lang}", value, ask)

@@ -9,7 +9,7 @@ from mlcore.outcomes import Cause, Status
 from mlcore.plots.picture import Changes
 from mlcore.run import Trace
 from mlcore.trials import Budget, Ending, ending_of, start_of, work_of, work_of_fit
-from mlcore.ui.experiment import KINDS, MOST_STEPS, changed
+from mlcore.ui.experiment import KINDS, MOST_STEPS
 from mlcore.ui.kinds import Number, written
 from mlcore.ui.lab import Lab
 
@@ -59,8 +59,7 @@ def way_round(lab: Lab, method: str, budget: Budget) -> Cure | None:
 
 
 def _applied(lab: Lab, cure: Cure) -> Lab:
-    labels = lab.own.dataset.labels if lab.own else None
-    return replace(lab, experiment=changed(lab.experiment, cure.changes, labels).experiment)
+    return replace(lab, experiment=lab.after(cure.changes).experiment)
 
 
 def _tried(lab: Lab, other: Lab, method: str, budget: Budget) -> Trace | None:

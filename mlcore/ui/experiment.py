@@ -14,6 +14,7 @@ from mlcore.landscapes import LANDSCAPES
 from mlcore.losses import LOSSES, Labels
 from mlcore.optimisers import OPTIMISERS, Settings
 from mlcore.plots.picture import Changes
+from mlcore.seeds import MOST_SEED
 from mlcore.text import LANGUAGES
 from mlcore.ui.kinds import Choice, Choices, Flag, Kind, Number, among, stops
 from mlcore.ui.scenes import SCENES
@@ -48,7 +49,7 @@ class Experiment:
     outliers: int = _setting(0, stops(0, 1, 2, 3, 5, 10, whole=True))
     scale: float = _setting(1.0, stops(0.001, 0.01, 0.1, 0.3, 1, 3, 10, 100, 1000))
     condition: float = _setting(10.0, stops(1, 2, 5, 10, 20, 50, 100, 1000))
-    seed: int = _setting(0, Number(0, 999_999_999, whole=True))
+    seed: int = _setting(0, Number(0, MOST_SEED, whole=True))
     standardise: bool = _setting(False, Flag())
     point: int | None = _setting(None, Number(0, 1_000_000, whole=True))
     point_x: float | None = _setting(None, _COORDINATE)
@@ -93,6 +94,7 @@ class Experiment:
     along: str = _setting("theta1", among("theta0", "theta1", label="along.{}"))
     throws: int = _setting(10, stops(1, 2, 5, 10, 20, 50, 100, 200, 500, 1100, 5000, whole=True))
     heads: int = _setting(7, Number(0, 5000, whole=True))
+    heads_share: float | None = _setting(None, Number(0, 1))  # that `heads` only comes near
     phi: float = _setting(0.4, Number(0.001, 0.999))
     guess: float = _setting(-1.2, Number(-50, 50))
     damped: bool = _setting(False, Flag())
@@ -164,7 +166,11 @@ def changed(before: Experiment, changes: Changes, own: Labels | None = None) -> 
 
     followed = _match_data_and_loss(before, values, own)
     if "throws" in values and "heads" not in values:
-        values["heads"] = round(before.heads * values["throws"] / before.throws)
+        share = before.heads / before.throws if before.heads_share is None else before.heads_share
+        values["heads"] = heads = round(share * values["throws"])
+        values["heads_share"] = None if heads / values["throws"] == share else share
+    elif "heads" in values:
+        values.setdefault("heads_share", None)
     outdated = {
         name: getattr(DEFAULT, name)
         for key, value in values.items()
@@ -182,6 +188,16 @@ def changed(before: Experiment, changes: Changes, own: Labels | None = None) -> 
     merged = {**dict(after.alphas), **alphas}
     kept = tuple((method, alpha) for method, alpha in sorted(merged.items()) if alpha)
     return Outcome(replace(after, alphas=kept), tuple(refused), followed)
+
+
+def out_of_scene(now: Experiment, before: Experiment | None, keeping: Changes) -> Experiment:
+    """A scene's settings end with it, but for the changes that ended it and what they act on."""
+    kept = {"lang", "present", *(["view"] if keeping else [])}
+    if keeping.keys() - set(_SCENE):
+        kept |= {*keeping.keys() & KINDS.keys(), "data", "loss", "standardise", *_THETA, *_POINT}
+        kept |= {field.name for field in fields(Recipe)}
+        before = replace(before or DEFAULT, alphas=())
+    return replace(before or DEFAULT, **{name: getattr(now, name) for name in kept})
 
 
 def suits(loss: str, labels: Labels) -> bool:

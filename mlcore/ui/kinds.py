@@ -56,6 +56,13 @@ def stops(*values: float, whole: bool = False) -> Number:
     return Number(values[0], values[-1], values, whole)
 
 
+def typed(text: str, lang: str) -> str:
+    """A number as a link spells it, from the way it was typed: 1,000 or 1 000, and 0,5 or 0.5."""
+    text = re.sub(r"\s", "", text)
+    grouped = lang == "en" and re.fullmatch(r"[-−]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text)
+    return text.replace(",", "") if grouped else text
+
+
 def written(value: object) -> str:
     """A value as a link spells it, to the last digit."""
     if isinstance(value, bool):

@@ -13,13 +13,14 @@ from mlcore.data.builtin import SOURCES, Dataset, Recipe
 from mlcore.landscapes import LANDSCAPES
 from mlcore.losses import LOSSES, Labels
 from mlcore.optimisers import OPTIMISERS, Settings
+from mlcore.plots.picture import Changes
 from mlcore.plots.spaces import DataSpace, Names, ParameterSpace
 from mlcore.problem import FULL_ROWS, Problem, problem_of
 from mlcore.run import Trace, minimize
 from mlcore.text import Translator
 from mlcore.tuning import Limit, default_alpha, stability_limit
 from mlcore.ui import memory
-from mlcore.ui.experiment import OWN, VIEWS, Experiment
+from mlcore.ui.experiment import OWN, VIEWS, Experiment, Outcome, changed
 from mlcore.ui.memory import OwnData
 from mlcore.ui.routes import PAGES_WITH_NO_PROBLEM
 
@@ -35,6 +36,8 @@ _OPENING: dict[str | None, Point] = {
     "contours": (0.2, -0.22),
     "versus": (0.2, -0.22),
 }
+_NO_THETA = ("curves", "outlier", "coin", "one", "convergence", "race")  # views
+_OF_THE_COST = {"loss", "l2", "delta", "mean"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +66,31 @@ class Lab:
 
     def but(self, **changes: Any) -> "Lab":
         return replace(self, experiment=replace(self.experiment, **changes))
+
+    def after(self, changes: Changes) -> Outcome:
+        """What a control, a gesture or a cure leads to. θ moves only if it is asked to."""
+        outcome = changed(self.experiment, changes, self.own.dataset.labels if self.own else None)
+        then = replace(self, experiment=outcome.experiment)
+        if changes.keys() <= _OF_THE_COST and self._shares_parameters_with(then):
+            return replace(outcome, experiment=then._at(self.theta))
+        if changes.keys() == {"view"}:
+            return replace(outcome, experiment=then.with_line_of(self))
+        return outcome
+
+    def with_line_of(self, other: "Lab") -> Experiment:
+        """From one view of a single model to another, it is the same model."""
+        both_show_one = self.view in _OPENING and other.view in _OPENING
+        same = both_show_one and self._shares_parameters_with(other)
+        return self._at(other.theta) if same else self.experiment
+
+    def _at(self, theta: Floats) -> Experiment:
+        return replace(self.experiment, theta0=float(theta[0]), theta1=float(theta[1]))
+
+    def _shares_parameters_with(self, other: "Lab") -> bool:
+        mine, theirs = self.experiment, other.experiment
+        drawn = self.page not in PAGES_WITH_NO_PROBLEM and bool(self.own or not self.private)
+        same_scores = LOSSES[mine.loss].labels is LOSSES[theirs.loss].labels
+        return drawn and same_scores and mine.data == theirs.data and self.view not in _NO_THETA
 
     @property
     def _owner(self) -> OwnData | None:
@@ -162,11 +190,21 @@ class Lab:
 
     @property
     def unpinned(self) -> Experiment:
-        """The experiment without a θ that only repeats this page's own, as a reloaded link does."""
-        if not self._has_public_defaults or self.experiment.theta0 is None or self.theta_refused:
-            return self.experiment
+        """The experiment without a θ or an α that only repeats its default.
+
+        A reloaded link spells them out, and they must still follow the cost as they did before.
+        """
+        e = self.experiment
+        if not self._has_public_defaults:
+            return e
+        chosen = tuple(
+            (method, alpha)
+            for method, alpha in e.alphas
+            if self.obstacle(method) or alpha != self.usual_alpha(method)
+        )
         unmoved = self.but(theta0=None, theta1=None)
-        return unmoved.experiment if (unmoved.theta == self.theta).all() else self.experiment
+        at_default = not self.theta_refused and (unmoved.theta == self.theta).all()
+        return replace(unmoved.experiment if at_default else e, alphas=chosen)
 
     @property
     def pinned(self) -> Experiment:
@@ -176,8 +214,7 @@ class Lab:
             return e
         tuned = [m for m in e.methods if OPTIMISERS[m].has_alpha and not self.obstacle(m)]
         alphas = {**{method: self.alpha(method) for method in tuned}, **dict(e.alphas)}
-        theta0, theta1 = self.theta.tolist()
-        return replace(e, alphas=tuple(sorted(alphas.items())), theta0=theta0, theta1=theta1)
+        return replace(self._at(self.theta), view=e.view, alphas=tuple(sorted(alphas.items())))
 
 
 def _landscape_problem(name: str, condition: float) -> Problem:

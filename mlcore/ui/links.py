@@ -10,6 +10,8 @@ from mlcore.ui.scenes import SCENES
 
 FORMAT = "1"
 _ALWAYS = ("lang", "data", "loss")
+# These are set by looking at the data, or computed from it, so they would tell of a visitor's own.
+_TELLING = ("point", "theta", "sigma", "alpha.")
 # Added by Streamlit, or by the sites that links are shared on.
 _FOREIGN = ("embed", "utm_", "fbclid", "gclid")
 
@@ -18,11 +20,13 @@ def to_query(experiment: Experiment) -> dict[str, str]:
     query = {"v": FORMAT}
     for name in KINDS:
         value = getattr(experiment, name)
-        if name in _ALWAYS or value != getattr(DEFAULT, name):
+        # A link with `throws` alone would scale the heads with them.
+        paired = name == "heads" and "throws" in query
+        if name in _ALWAYS or paired or value != getattr(DEFAULT, name):
             query[name] = written(value)
     query |= {f"alpha.{method}": written(alpha) for method, alpha in experiment.alphas}
-    if experiment.data == OWN:  # a moved point still tells of the row it came from
-        return {key: text for key, text in query.items() if not key.startswith("point")}
+    if experiment.data == OWN:
+        return {key: text for key, text in query.items() if not key.startswith(_TELLING)}
     return query
 
 

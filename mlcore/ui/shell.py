@@ -18,7 +18,7 @@ from mlcore.errors import DataError
 from mlcore.landscapes import LANDSCAPES
 from mlcore.plots.markup import tag
 from mlcore.text import LANGUAGES, Translator
-from mlcore.ui import adoption, controls, lesson, links, sharing, stage, state
+from mlcore.ui import adoption, controls, history, lesson, links, sharing, stage, state
 from mlcore.ui.exports import Run
 from mlcore.ui.lab import Lab
 from mlcore.ui.routes import PAGES, PAGES_NEEDING_EXAMPLES, PAGES_WITH_NO_PROBLEM, script
@@ -41,7 +41,7 @@ threadpool_limits(1)
 
 
 def run() -> None:
-    state.read_address()
+    history.read()
     t, e = state.lab().t, state.visit().experiment
     st.set_page_config(page_icon=_ICON, layout="wide")
     pages = [
@@ -58,7 +58,6 @@ def run() -> None:
     token = _running.set(True)
     try:
         chosen.run()
-        state.write_address()
     except Exception as error:
         _report_failure(t, error)
     finally:
@@ -101,6 +100,7 @@ def page(show: Callable[[Lab], Run | None], choose: Callable[[Lab], None] | None
         _heading(lab, exported)
     if lab.experiment.present and (lab.experiment.scene or lab.page == "home"):
         stage.listen_to_clicker(lesson.click)
+    history.write()
     stage.send_late()
 
 
@@ -130,6 +130,8 @@ def _report_last_change(lab: Lab, check_theta: bool) -> None:
         refused += ["theta0", "theta1"]
     if refused:
         notice(t("shell.refused", keys=[key[:24] for key in refused[:6]]), "warning")
+    if complaint := state.visit().complaint:
+        notice(complaint, "warning")
     if last and last.followed:
         names = dict(data=t(f"data.{e.data}.name"), loss=t(f"loss.{e.loss}.name"))
         notice(t(f"shell.{last.followed}_followed", **names))

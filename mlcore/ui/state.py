@@ -1,4 +1,4 @@
-"""One visitor's experiment, kept in step with the address bar."""
+"""One visitor's experiment, and the ways in which it changes."""
 
 import time
 from dataclasses import dataclass, field, replace
@@ -9,11 +9,10 @@ from mlcore.losses import Labels
 from mlcore.plots.picture import Changes
 from mlcore.text import LANGUAGES
 from mlcore.ui import links
-from mlcore.ui.experiment import Experiment, Outcome, changed
+from mlcore.ui.experiment import Experiment, Outcome, out_of_scene
 from mlcore.ui.kinds import written
 from mlcore.ui.lab import Lab
 from mlcore.ui.memory import OwnData
-from mlcore.ui.scenes import SCENES
 from mlcore.ui.upload import Upload
 
 
@@ -23,6 +22,10 @@ class Visit:
     upload: Upload | None = None
     own: OwnData | None = None  # the part of the upload that was taken to the other pages
     page: str = "home"
+    shown_page: str | None = None  # that of the latest rerun that reached its end
+    before_scene: Experiment | None = None  # what the end of the scene goes back to
+    answers: dict[str, str | bool] = field(default_factory=dict)  # to exercises, by widget
+    complaint: str = ""  # about a typed value, until the next change
     last: Outcome | None = None  # the latest change, for what it refused or had to follow
     query: dict[str, str] = field(default_factory=dict)  # as last read or written
     acted: bool = False  # a control changed the experiment since the address was last written
@@ -50,10 +53,22 @@ def lab() -> Lab:
 def change(changes: Changes, final: bool = True) -> None:
     """The one way that controls, gestures and cures alter the experiment."""
     current = visit()
-    outcome = changed(current.experiment, changes, current.own_labels)
-    current.experiment, current.acted, current.dragging = outcome.experiment, True, not final
+    outcome = lab().after(changes)
+    after = outcome.experiment
+    if current.experiment.scene and not after.scene:
+        after = out_of_scene(after, current.before_scene, changes)
+    current.experiment, current.acted, current.dragging = after, True, not final
     if final:  # a notice that vanished during a drag would move the picture under the pointer
-        current.last = outcome
+        current.last, current.complaint = outcome, ""
+
+
+def enter(outcome: Outcome) -> None:
+    """Replace the whole experiment, as a link or a scene does."""
+    current = visit()
+    if not current.experiment.scene:
+        current.before_scene = current.experiment
+    current.experiment, current.last = outcome.experiment, outcome
+    current.dragging, current.complaint = False, ""
 
 
 def open_scene(name: str, reveal: bool = False) -> None:
@@ -63,38 +78,17 @@ def open_scene(name: str, reveal: bool = False) -> None:
         "reveal": written(reveal),
         "present": written(current.experiment.present),
     }
-    current.last = links.from_query(query, current.experiment.lang)
-    current.experiment, current.acted, current.dragging = current.last.experiment, True, False
-
-
-def read_address() -> None:
-    """Follow a link or the Back button. The menu brings no query, and so changes nothing."""
-    current, query = visit(), st.query_params.to_dict()
-    # After a control, the query that came with it may be older than the experiment.
-    if query and query != current.query and not current.acted:
-        current.last = links.from_query(query, current.experiment.lang, current.own_labels)
-        current.experiment, current.query, current.dragging = current.last.experiment, query, False
+    enter(links.from_query(query, current.experiment.lang))
+    current.acted = True
 
 
 def arrive_at(page: str) -> None:
-    """Choosing a page in the menu keeps the experiment, but leaves the scene."""
-    current, scene = visit(), SCENES.get(visit().experiment.scene or "")
-    by_menu = page != current.page and not st.query_params
-    # Changing page leaves one address behind with the old page and the new scene. Following that
-    # scene from there would turn the Back button round.
-    left_behind = scene and scene.page != page and "v" in st.query_params and not current.acted
-    if by_menu or left_behind:
-        current.experiment = replace(current.experiment, scene=None, reveal=False)
-        current.last, current.dragging = None, False
-    current.page, current.seen = page, time.monotonic()
-
-
-def write_address() -> None:
-    """Each write adds a Back entry, so a drag writes once, on release."""
+    """Choosing a page in the menu keeps the experiment, but ends a scene."""
     current = visit()
-    if current.dragging:
-        return
-    current.experiment = lab().unpinned
-    current.query, current.acted = links.to_query(lab().pinned), False
-    if current.query != st.query_params.to_dict():
-        st.query_params.from_dict(current.query)
+    if page != current.page and not st.query_params:
+        if current.experiment.scene:
+            current.experiment = out_of_scene(current.experiment, current.before_scene, {})
+        else:
+            current.experiment = replace(lab(), page=page).with_line_of(lab())
+        current.last, current.dragging, current.complaint = None, False, ""
+    current.page, current.seen = page, time.monotonic()

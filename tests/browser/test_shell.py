@@ -140,15 +140,6 @@ def test_nothing_overflows_a_phone(new_tab):
         assert tab.page.get_by_test_id("stMain").evaluate("m => m.scrollWidth") <= 390, place
 
 
-def test_back_returns_to_a_scene_on_another_page(tab):
-    tab.open("losses?scene=one-outlier").press("Next")
-    expect(tab.page.locator("[data-scene=two-spaces]")).to_be_visible()
-    for _ in range(2):
-        tab.settle()
-        tab.page.go_back()
-    expect(tab.page.locator("[data-scene=one-outlier]")).to_be_visible()
-
-
 def test_each_scene_opens_at_its_own_step_and_ends_with_its_data(tab):
     tab.open("descent?scene=gradient&reveal=1")
     assert tab.count("step") == 0

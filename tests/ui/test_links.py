@@ -121,6 +121,7 @@ def test_data_and_loss_follow_each_other():
 
 def test_a_link_holds_nothing_of_a_visitors_data():
     moved = {"data": "own", "point": "3", "point_x": "1.5", "point_y": "2"}
+    moved |= {"theta0": "5.38954", "theta1": "0.4", "sigma": "1.02", "alpha.gd": "2e-5"}
     lab = Lab(changed(DEFAULT, moved, Labels.REAL).experiment)
     assert to_query(lab.pinned) == {"v": "1", "lang": "en", "data": "own", "loss": "squared"}
 

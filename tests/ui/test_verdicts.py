@@ -105,7 +105,7 @@ def check_verdict(lab, method):
         case "separable":
             assert cost.X[cost.y > 0, 1].max() <= cost.X[cost.y < 0, 1].min()
     if cure:
-        cured = Lab(changed(e, cure.changes).experiment)
+        cured = Lab(lab.after(cure.changes).experiment)
         run = cured.trace(cure.method or method)
         without = trace if list(cure.changes) == ["steps"] else again(cured.experiment.steps)
         assert run.status == "converged" or gaps(run)[0] < min(last, gaps(without)[0])
@@ -186,7 +186,7 @@ def test_known_runs_get_their_cause_and_cure(query, cause, cure):
 def test_one_cure_reaches_the_minimum(query, says):
     lab = lab_of(query)
     sentence, cure = verdict(lab, lab.experiment.selected)
-    cured = Lab(changed(lab.experiment, cure.changes).experiment)
+    cured = Lab(lab.after(cure.changes).experiment)
     trace = cured.trace(cured.experiment.selected)
     assert says in sentence and (trace.status, trace.cause) == ("converged", "minimum")
 
@@ -199,7 +199,7 @@ def test_following_the_buttons_only_ever_gets_closer(query):
         left.append(gaps(lab.trace(method))[0])
         if not (cure := verdict(lab, method)[1]):
             break
-        lab = Lab(changed(lab.experiment, cure.changes).experiment)
+        lab = Lab(lab.after(cure.changes).experiment)
     assert (np.diff(left) < 0).all() and left[-1] < left[0] / 100
 
 
