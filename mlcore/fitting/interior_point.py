@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlcore.arrays import Floats
-from mlcore.fitting.algebra import EPSILON, weighted_gram
+from mlcore.fitting.algebra import EPSILON, cholesky, row_blocks, weighted_gram
 from mlcore.fitting.problem import Point, Problem
 from mlcore.losses import Loss
 
@@ -44,57 +44,81 @@ def as_clipped(loss: Loss, y: Floats) -> Clipped | None:
     return Clipped(loss.slope(y - far, y), loss.slope(y + far, y), softness)
 
 
+class _Block:
+    """The state of some rows. A step visits blocks in turn, so its temporaries stay small."""
+
+    def __init__(self, problem: Problem, shape: Clipped, rows: slice, residuals: Floats, floor: float) -> None:
+        self.X, self.residuals, self.softness = problem.X[rows], residuals[rows], shape.softness
+        self.low, self.high = shape.low[rows], shape.high[rows]
+        # Row 0 is about each slope's upper bound and row 1 about its lower bound:
+        # the room left before the bound, and the part of the residual that presses on it.
+        self.room = np.array([self.high - self.low] * 2) / 2
+        self.pressure = np.maximum(_SIGNS * self.residuals, 0) + floor
+        self.slopes = self.low + self.room[1]
+
+    def start_step(self) -> Floats:
+        """The block's share of the duality gap and of the cost."""
+        stiffness = self.pressure / self.room
+        self.weights = 1 / (self.softness + stiffness[0] + stiffness[1])
+        self.aim = np.zeros((2, 1))  # the predictor aims at no gap
+        value = np.maximum(self.low * self.residuals, self.high * self.residuals).sum()
+        return np.array([np.vdot(self.room, self.pressure), value])
+
+    def gradient(self) -> Floats:
+        pull = self.residuals - self.softness * self.slopes - self.aim[0] + self.aim[1]
+        self.turn = self.weights * pull
+        return (self.slopes + self.turn) @ self.X
+
+    def follow(self, step: Floats, predicting: bool) -> float:
+        """How fast this step of β uses up the scarcest room or pressure."""
+        self.turn += self.weights * (self.X @ step)
+        room_change = -_SIGNS * self.turn
+        shares = room_change / self.room
+        pressure_change = self.aim - self.pressure - self.pressure * shares
+        # One array serves in turn for the predictor's second-order term, the aim and the change.
+        self.aim = room_change * pressure_change if predicting else pressure_change
+        return -float(min(shares.min(), (pressure_change / self.pressure).min()))
+
+    def move(self, step: Floats, length: float) -> None:
+        self.residuals += self.X @ (length * step)
+        self.turn *= length
+        self.slopes += self.turn
+        self.room -= _SIGNS * self.turn
+        self.pressure += length * self.aim
+
+
 def interior_point(problem: Problem, shape: Clipped, beta: Floats) -> Point:
     X, y = problem.X, problem.y
     residuals = X @ beta - y
-    width = shape.high - shape.low
+    width = (shape.high - shape.low).sum()
     resolution = EPSILON * np.abs(y).mean()
-    # Row 0 is about each slope's upper bound and row 1 about its lower bound:
-    # the room left before the bound, and the part of the residual that presses on it.
-    room = np.array([width, width]) / 2
     # The gap must start as large as the cost, penalty included, or every step is blocked.
-    floor = np.abs(residuals).mean() + beta @ problem.penalty @ beta / width.sum() + resolution
-    pressure = np.maximum(_SIGNS * residuals, 0) + floor
-    slopes = shape.low + room[1]
-    rounding = resolution * width.mean()
+    floor = np.abs(residuals).mean() + beta @ problem.penalty @ beta / width + resolution
+    blocks = [_Block(problem, shape, rows, residuals, floor) for rows in row_blocks(len(y), 2)]
+    rounding = resolution * width / len(y)
     imbalance = 1.0  # the share that remains of the starting gradient
     gap, boldness = np.inf, _BOLD
     for _ in range(_MAX_STEPS):
         problem.on_step()
-        gap, last_gap = float(np.vdot(room, pressure)), gap
-        value = np.maximum(shape.low * residuals, shape.high * residuals).sum()
+        last_gap, (gap, value) = gap, sum(block.start_step() for block in blocks)
         value += beta @ problem.penalty @ beta / 2
         if value <= rounding or (gap <= _GAP * value + rounding and imbalance < 1e-9):
             return Point(beta, X @ beta, converged=True)
         if gap > last_gap and imbalance < 1e-9:  # bold steps can cycle
             boldness = _CAUTIOUS
-        stiffness = pressure / room
-        weights = 1 / (shape.softness + stiffness[0] + stiffness[1])
-        hessian = problem.hessian(weights)
-        excess = residuals - shape.softness * slopes
-
-        # The predictor aims at no gap; the corrector, at what the predictor could reach.
-        aim = np.zeros((2, 1))
+        hessian = cholesky(sum((weighted_gram(b.X, b.weights) for b in blocks), problem.penalty))
         for predicting in (True, False):
-            pull = excess - aim[0] + aim[1]
-            step = -hessian.solve(problem.gradient(beta, slopes + weights * pull))
-            shift = X @ step
-            turn = weights * (shift + pull)
-            room_change = -_SIGNS * turn
-            pressure_change = aim - pressure - stiffness * room_change
-            fastest = -min((room_change / room).min(), (pressure_change / pressure).min())
-            length = boldness / max(fastest, boldness)
-            if predicting:
-                cross = room_change * pressure_change
-                left = 1 - length + length**2 * cross.sum() / gap
-                aim = (left**3 * gap / room.size - cross) / room
+            step = -hessian.solve(sum((b.gradient() for b in blocks), problem.penalty @ beta))
+            length = boldness / max(boldness, *(b.follow(step, predicting) for b in blocks))
+            if predicting:  # the corrector aims at what the predictor could reach
+                left = 1 - length + length**2 * sum(block.aim.sum() for block in blocks) / gap
+                for block in blocks:
+                    block.aim = (left**3 * gap / (2 * len(y)) - block.aim) / block.room
         if not np.isfinite(step).all():
             break
         beta = beta + length * step
-        residuals += length * shift
-        slopes += length * turn
-        room += length * room_change
-        pressure += length * pressure_change
+        for block in blocks:
+            block.move(step, length)
         imbalance *= 1 - length
     return Point(beta, X @ beta, converged=False)
 

@@ -40,9 +40,13 @@ def working_set(problem: Problem, shape: Clipped, beta: Floats) -> Point:
     scores = X @ beta
     slopes = problem.loss.slope(scores, y)
     clearance = np.abs(scores - y) / (_leverage_roots(problem) + 1e-300)
+    del scores
     active = (slopes != shape.low) & (slopes != shape.high)
     while True:
         active |= clearance <= np.quantile(clearance, min(count / m, 1), method="higher")
+        if 3 * np.count_nonzero(active) > m:  # a copy of so many rows would save little time
+            del slopes, clearance
+            return interior_point(problem, shape, beta)
         point = interior_point(*_pooled(problem, shape, active, slopes), beta)
         scores = X @ point.beta
         changed = ~active & (problem.loss.slope(scores, y) != slopes)
