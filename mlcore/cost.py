@@ -49,7 +49,9 @@ class Cost:
         delta: float = 1.0,
     ) -> None:
         self.loss = checked_loss(loss, l2, delta)
-        design = prepare(X, y, self.loss.labels, intercept=intercept)
+        design = prepare(
+            X, y, self.loss.labels, intercept=intercept, fractions=self.loss.takes_fractions
+        )
         if design.rows_left_out:
             raise DataError("cost_missing_values", rows=design.rows_left_out)
         self.X, self.y = design.X, design.y

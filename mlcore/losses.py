@@ -38,6 +38,11 @@ class Loss:
     on_probability: bool = False  # presented against φ = σ(z), with labels 0 and 1
     with_delta: Callable[[float], "Loss"] | None = None
 
+    @property
+    def takes_fractions(self) -> bool:
+        """Whether the target may be a proportion or a rate, though ℓ is then undefined."""
+        return self.on_probability or self.labels is Labels.COUNTS
+
 
 LOSSES: dict[str, Loss] = {}
 
@@ -69,6 +74,15 @@ def _logistic_curvature(z: Floats, y: Floats) -> Floats:
     # σ(z)σ(−z); φ(1 − φ) would round to 0 from z = 37 on.
     odds = np.exp(-np.abs(z))
     return np.asarray(odds / (1 + odds) ** 2)
+
+
+def _cross_entropy(z: Floats, y: Floats) -> Floats:
+    # A proportion p is coded y = 2p − 1, and weighs the losses of the two classes.
+    return np.asarray((np.abs(z) - y * z) / 2 + np.log1p(np.exp(-np.abs(z))))
+
+
+def _cross_entropy_slope(z: Floats, y: Floats) -> Floats:
+    return (1 - y) / 2 * expit(z) - (1 + y) / 2 * expit(-z)
 
 
 def _huber(delta: float) -> Loss:
@@ -141,12 +155,14 @@ register_loss(
     )
 )
 
-# With φ = σ(z) this is the logistic loss: one implementation, two presentations.
+# With φ = σ(z) this is the logistic loss, extended to labels between the two classes.
 register_loss(
     replace(
         LOGISTIC,
         name="cross_entropy",
         formula=r"-[y \log\phi + (1 - y) \log(1 - \phi)]",
+        value=_cross_entropy,
+        slope=_cross_entropy_slope,
         on_probability=True,
     )
 )

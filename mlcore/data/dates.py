@@ -148,7 +148,7 @@ def _assemble(parts: dict[str, Cells]) -> NDArray[Any]:
 
     def looked_up(name: str, table: dict[str, int]) -> NDArray[Any]:
         known = pc.index_in(parts[name], pa.array(list(table), parts[name].type))
-        return np.array([*table.values(), 0])[np.array(known.fill_null(-1))]
+        return np.asarray(np.take([*table.values(), 0], known.fill_null(-1)))
 
     year = number("year").astype(int)
     year += np.select([year < 69, year < 100], [2000, 1900])  # as POSIX reads two digits

@@ -61,8 +61,12 @@ def prepare(
     intercept: bool = True,
     positive: object = None,
     limits: ModelLimits | None = None,
+    fractions: bool = False,
 ) -> Design:
-    """The design matrix and coded target of the rows that have no missing value."""
+    """The design matrix and coded target of the rows that have no missing value.
+
+    With `fractions`, a binary target may hold proportions, and counts may be rates.
+    """
     target = target_column(y)
     table = np.empty((len(target.values), 0)) if X is None else as_table(X, "x")
     if len(table) != len(target.values):
@@ -82,7 +86,7 @@ def prepare(
         columns = columns_of(table)
         kept = _complete_rows([*columns, target])
         matrix, terms = _encode(columns, kept, len(table), intercept, limits)
-    coded = code_target(target, slice(None) if kept is None else kept, labels, positive)
+    coded = code_target(target, slice(None) if kept is None else kept, labels, positive, fractions)
     return Design(
         matrix,
         coded.y,

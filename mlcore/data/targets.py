@@ -54,15 +54,28 @@ def suggest_loss(y: Target) -> str:
     return "poisson" if counts and values.mean() < high / 2 else "squared"
 
 
-def code_target(column: Column, rows: Flags | slice, labels: Labels, positive: object) -> Coded:
+def code_target(
+    column: Column, rows: Flags | slice, labels: Labels, positive: object, fractions: bool
+) -> Coded:
     """±1 for a binary loss. For the others, numbers as they are, and two classes as 0 and 1."""
     if column.kind is Kind.DATE:
         raise DataError("target_is_date", column=column.name)
-    if labels is not Labels.BINARY and column.kind is Kind.NUMBER:
+    if column.kind is Kind.NUMBER:
         y = column.values[rows].astype(float)
-        if labels is Labels.COUNTS and (wrong := (y < 0) | (y != np.rint(y))).any():
+        if (
+            labels is Labels.COUNTS
+            and (wrong := (y < 0) | (y != np.rint(y)) & (not fractions)).any()
+        ):
             raise DataError("not_counts", column=column.name, value=float(y[wrong][0]))
-        return Coded(y)
+        if labels is not Labels.BINARY:
+            return Coded(y)
+        if (
+            fractions
+            and positive is None
+            and 0 <= y.min() <= y.max() <= 1
+            and len(np.unique(y)) > 2
+        ):
+            return Coded(2 * y - 1)
     classes, stored = _classes(column, rows)
     if positive is not None:
         chosen = _find(positive, classes, column.name)

@@ -73,4 +73,5 @@ def cholesky(matrix: Floats) -> Cholesky:
         diagonal = matrix.diagonal()
         diagonal = np.where(diagonal > 0, diagonal, diagonal.max() or 1.0)
         triangle, failed = lapack.dpotrf(matrix + np.diag(ridge * diagonal))
-    return Cholesky(triangle, ridge)
+    # No ridge mends an overflow. NaN makes each solver stop, and say that it has not converged.
+    return Cholesky(np.full_like(triangle, np.nan) if failed else triangle, ridge)

@@ -15,6 +15,7 @@ from mlcore.data.design import Design, Features, Target, prepare
 from mlcore.errors import DataError
 from mlcore.fitting.problem import Task
 from mlcore.fitting.solver import Solution, solve_task
+from mlcore.losses import Labels
 from mlcore.noise import Noise
 from mlcore.outcomes import Status
 
@@ -23,6 +24,8 @@ class NoStderr(StrEnum):
     """Why a fit has no standard errors. The sentence is `fit.no_stderr.<value>`."""
 
     NO_LIKELIHOOD = "no_likelihood"
+    PROPORTIONS = "proportions"
+    RATES = "rates"
     NO_CURVATURE = "no_curvature"
     PENALISED = "penalised"
     NO_FINITE_OPTIMUM = "no_finite_optimum"
@@ -72,8 +75,15 @@ def fit(
     positive: object = None,
 ) -> Fit:
     """The exact minimiser of `Cost(X, y, ...)`. Rows with a missing value are left out."""
-    labels = checked_loss(loss, l2, delta).labels
-    design = prepare(X, y, labels, intercept=intercept, positive=positive)
+    record = checked_loss(loss, l2, delta)
+    design = prepare(
+        X,
+        y,
+        record.labels,
+        intercept=intercept,
+        positive=positive,
+        fractions=record.takes_fractions,
+    )
     return fit_design(design, loss, l2, mean, delta)
 
 
@@ -101,7 +111,7 @@ def fit_design(
         on_step=lambda: progress and progress(next(steps)),
     )
     found = solve_task(task)
-    noise = task.loss.noise
+    noise = None if _has_fractions(task) else task.loss.noise
     spare_rows = m - size + len(found.redundant) if noise and noise.scale_symbol else math.inf
     obstacle = _obstacle(task, found, spare_rows)
     stderr = covariance = None
@@ -128,10 +138,18 @@ def fit_design(
     )
 
 
+def _has_fractions(task: Task) -> bool:
+    if task.loss.labels is Labels.BINARY:
+        return bool((np.abs(task.y) < 1).any())
+    return task.loss.labels is Labels.COUNTS and bool((task.y != np.rint(task.y)).any())
+
+
 def _obstacle(task: Task, found: Solution, spare_rows: float) -> NoStderr | None:
+    fractions = NoStderr.RATES if task.loss.labels is Labels.COUNTS else NoStderr.PROPORTIONS
     obstacles = {
         NoStderr.NO_FINITE_OPTIMUM: found.status is Status.NO_FINITE_OPTIMUM,
         NoStderr.NO_LIKELIHOOD: task.loss.noise is None,
+        fractions: _has_fractions(task),
         NoStderr.NO_CURVATURE: task.loss.curvature is None,
         NoStderr.PENALISED: task.penalty.any(),
         NoStderr.NOT_CONVERGED: found.status is not Status.CONVERGED,

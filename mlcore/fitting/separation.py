@@ -1,6 +1,7 @@
 """Costs with no lowest point: a direction along which some losses fall and none rises."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -13,12 +14,17 @@ from mlcore.losses import Labels, Loss
 _ZERO = 1e-10
 _POSITIVE = 1e-7
 _FAR = 30.0
+_METHODS: tuple[Literal["highs", "highs-ipm"], ...] = ("highs", "highs-ipm")
 
 
 @dataclass(frozen=True, eq=False)
 class Escape:
     direction: Floats  # in the data's own units
     separated: Flags  # the rows whose loss falls along it; the other scores do not move
+
+
+class Undecided(ArithmeticError):
+    """The linear programme failed, which proves nothing either way."""
 
 
 def falling_sides(loss: Loss, y: Floats) -> Floats:
@@ -28,14 +34,15 @@ def falling_sides(loss: Loss, y: Floats) -> Floats:
     binary = loss.labels is Labels.BINARY
     label, side = (np.ones(1), 1.0) if binary else (np.zeros(1), -1.0)
     falls = side * loss.slope(np.array([side * _FAR]), label)[0] < 0
-    return (y if binary else side * (y == 0)) * float(falls)
+    return (np.trunc(y) if binary else side * (y == 0)) * float(falls)  # a proportion has no side
 
 
 def find_escape(columns: Standardised, sides: Floats, held: Flags) -> Escape | None:
     """A direction that leaves the scores of the `held` rows alone, by linear programming.
 
     It maximises the sum of the margins while none is negative. Few rows end up mattering,
-    so they join the programme only once a solution has violated them.
+    so they join the programme only once a solution has violated them. None proves that there
+    is no such direction.
     """
     free = find_dependencies(columns, np.flatnonzero(held)).null_space
     if not free.size:
@@ -52,21 +59,29 @@ def find_escape(columns: Standardised, sides: Floats, held: Flags) -> Escape | N
     active: Indices = candidates[:: len(candidates) // batch + 1]
     while True:
         rows = weights[active, None] * columns.read(active) @ free
-        solution = linprog(
-            -total @ free,
-            A_ub=-rows,
-            b_ub=np.zeros(len(rows)),
-            bounds=(-1, 1),
-            options={"primal_feasibility_tolerance": _ZERO},
-        ).x
+        attempts = (
+            linprog(
+                -total @ free,
+                A_ub=-rows,
+                b_ub=np.zeros(len(rows)),
+                bounds=(-1, 1),
+                method=method,
+                options={"primal_feasibility_tolerance": _ZERO},
+            )
+            for method in _METHODS
+        )
+        # 0 is feasible and the box is bounded, so any other status is a numerical failure.
+        solution = next((attempt.x for attempt in attempts if attempt.success), None)
         if solution is None:
-            return None
+            raise Undecided
         direction = free @ solution
         margins = weights * columns.times(direction)
         violated = np.setdiff1d(np.flatnonzero(margins < -_ZERO), active)
         if not len(violated):
             break
         active = np.concatenate([active, violated[np.argsort(margins[violated])[:batch]]])
-    if margins.max() <= _POSITIVE or margins.min() < -10 * _ZERO:
+    if margins.max() <= _POSITIVE:
         return None
+    if margins.min() < -10 * _ZERO:  # the solution breaks its own constraints
+        raise Undecided
     return Escape(columns.to_theta(direction[:, None])[:, 0], margins > _POSITIVE)

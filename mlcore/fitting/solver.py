@@ -1,6 +1,7 @@
 """The lowest point of a cost: whether it exists, and where it is."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from mlcore.cost import Cost
 from mlcore.fitting.columns import Standardised
 from mlcore.fitting.methods import descend
 from mlcore.fitting.problem import Task, restate
-from mlcore.fitting.separation import Escape, falling_sides, find_escape
+from mlcore.fitting.separation import Escape, Undecided, falling_sides, find_escape
+from mlcore.losses import Loss
 from mlcore.outcomes import Optimum, Status
 
 # With no finite optimum, θ is taken where the separated rows have at least this margin.
@@ -27,6 +29,15 @@ class Solution:
 
     def value(self, penalty: Floats) -> float:
         return self.losses + float(penalty * self.theta @ self.theta) / 2
+
+
+def working_bytes(rows: int, parameters: int, loss: Loss) -> int:
+    """The most memory that a fit needs besides its design.
+
+    That is one copy of X and a third of another, some vectors, and a few square matrices.
+    """
+    vectors = 9 if loss.quadratic else 15 if loss.noise and loss.curvature else 21
+    return int(8 * (rows * (1.4 * parameters + vectors) + 40 * parameters**2)) + 4 * 2**20
 
 
 def solve(cost: Cost) -> Optimum:
@@ -84,4 +95,10 @@ def _search(task: Task, rows: Indices | None) -> tuple[Solution, Escape | None]:
     pulling = np.abs(task.loss.slope(scores, y)) > 1e-6
     columns = Standardised(task.X, np.arange(len(y)) if rows is None else rows, task.intercept)
     held = sides == 0
-    return found, find_escape(columns, sides, held | pulling) or find_escape(columns, sides, held)
+    with suppress(Undecided):
+        if escape := find_escape(columns, sides, held | pulling):
+            return found, escape
+    try:
+        return found, find_escape(columns, sides, held)
+    except Undecided:
+        return replace(found, status=Status.MAX_STEPS), None

@@ -5,10 +5,12 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.optimize
 from numpy.testing import assert_allclose
 
 import mlcore
 from mlcore.fitting import solve
+from mlcore.fitting.algebra import cholesky
 from mlcore.losses import LOSSES
 
 X = np.arange(1.0, 7.0)
@@ -152,3 +154,83 @@ def test_a_degenerate_cost_still_has_an_answer(loss, rows, l2, intercept):
     best = solve(cost)
     assert best.status in ("converged", "no_finite_optimum")
     assert cost.value(best.theta) == pytest.approx(best.value, abs=1e-7)
+
+
+def test_a_category_that_spells_na_is_a_label():
+    zones = pd.Categorical(["AF", "AF", "EU", "EU", "NA", "NA"])
+    fit = mlcore.fit(zones, [5, 7, 10, 12, 20, 22])
+    assert_allclose(fit.theta, [6, 5, 15])
+    assert fit.rows_used == 6
+
+
+@pytest.mark.parametrize("call", [mlcore.fit, mlcore.Cost])
+def test_the_same_index_in_another_order_is_refused(call):
+    x, y = pd.DataFrame({"x": [1, 2, 3, 4]}), pd.Series([3, 5, 7, 9])
+    with pytest.raises(mlcore.DataError, match="0, 1, 2, 3, … against 3, 2, 1, 0"):
+        call(x, y.sort_values(ascending=False))
+    assert_allclose(mlcore.fit(x, y.set_axis([9, 2, 1, 0])).theta, [1, 2])
+
+
+@pytest.mark.parametrize(
+    ("loss", "y", "theta", "why"),
+    [
+        ("cross_entropy", [0.1, 0.4, 0.5, 0.9], [-3.27509525, 1.25155173], "proportions"),
+        ("poisson", [0.5, 1.5, 2.2, 4.1], [-1.01879820, 0.61075471], "rates"),
+    ],
+)
+def test_fractions_have_a_fit_and_no_likelihood(loss, y, theta, why):
+    fit = mlcore.fit([1, 2, 3, 4], y, loss)
+    assert_allclose(fit.theta, theta, atol=1e-8)
+    assert (fit.status, fit.why_no_stderr) == ("converged", why)
+    assert fit.log_likelihood is fit.stderr is fit.intervals() is None
+    trace = mlcore.minimize(mlcore.Cost([1, 2, 3, 4], y, loss), "damped_newton")
+    assert_allclose(trace.thetas[-1], theta, atol=1e-6)
+
+
+def test_the_cost_of_proportions_is_the_written_formula():
+    y, phi = np.array([0, 0.4, 0.5, 1]), 1 / (1 + np.exp(2 - X[:4]))
+    cost = mlcore.Cost(X[:4], y, "cross_entropy")
+    assert cost.value([-2, 1]) == pytest.approx(-(y @ np.log(phi) + (1 - y) @ np.log(1 - phi)))
+
+
+@pytest.mark.parametrize(
+    ("y", "status"),
+    [([0, 0, 0.5, 1, 1], "no_finite_optimum"), ([0, 0.2, 0.5, 1, 1], "converged")],
+)
+def test_proportions_can_be_separated(y, status):
+    assert mlcore.fit(X[:5], y, "cross_entropy").status == status
+
+
+@pytest.mark.parametrize(
+    ("loss", "y"),
+    [("hinge", [0.1, 0.4, 0.9]), ("cross_entropy", [0.1, 0.4, 1.2]), ("poisson", [0.5, -1, 2])],
+)
+def test_fractions_that_a_loss_cannot_take(loss, y):
+    with pytest.raises(mlcore.DataError):
+        mlcore.fit([1, 2, 3], y, loss)
+
+
+@pytest.mark.parametrize(
+    ("failing", "x", "status"),
+    [
+        ({"highs"}, None, "no_finite_optimum"),
+        ({"highs", "highs-ipm"}, None, "max_steps"),
+        ({"highs", "highs-ipm"}, 0.0, "max_steps"),  # stopped early, at a feasible point
+    ],
+)
+def test_a_failed_linear_programme_proves_no_optimum(monkeypatch, failing, x, status):
+    solve_programme = scipy.optimize.linprog
+
+    def linprog(c, method="highs", **options):
+        if method not in failing:
+            return solve_programme(c, method=method, **options)
+        point = None if x is None else np.full(len(c), x)
+        return scipy.optimize.OptimizeResult(x=point, success=False, status=4)
+
+    monkeypatch.setattr(scipy.optimize, "linprog", linprog)
+    fit = mlcore.fit([1, 2, 3, 3, 4, 5], [0, 0, 0, 1, 1, 1], "logistic")
+    assert (fit.status, fit.stderr) == (status, None)
+
+
+def test_a_matrix_that_no_ridge_mends_has_no_factor():
+    assert np.isnan(cholesky(np.array([[1e-9, 1.0], [1.0, 1e-9]])).solve(np.ones(2))).all()
