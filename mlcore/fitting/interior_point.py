@@ -47,7 +47,9 @@ def as_clipped(loss: Loss, y: Floats) -> Clipped | None:
 class _Block:
     """The state of some rows. A step visits blocks in turn, so its temporaries stay small."""
 
-    def __init__(self, problem: Problem, shape: Clipped, rows: slice, residuals: Floats, floor: float) -> None:
+    def __init__(
+        self, problem: Problem, shape: Clipped, rows: slice, residuals: Floats, floor: float
+    ) -> None:
         self.X, self.residuals, self.softness = problem.X[rows], residuals[rows], shape.softness
         self.low, self.high = shape.low[rows], shape.high[rows]
         # Row 0 is about each slope's upper bound and row 1 about its lower bound:
@@ -56,18 +58,18 @@ class _Block:
         self.pressure = np.maximum(_SIGNS * self.residuals, 0) + floor
         self.slopes = self.low + self.room[1]
 
-    def start_step(self) -> Floats:
+    def start_step(self) -> tuple[float, float]:
         """The block's share of the duality gap and of the cost."""
         stiffness = self.pressure / self.room
         self.weights = 1 / (self.softness + stiffness[0] + stiffness[1])
         self.aim = np.zeros((2, 1))  # the predictor aims at no gap
         value = np.maximum(self.low * self.residuals, self.high * self.residuals).sum()
-        return np.array([np.vdot(self.room, self.pressure), value])
+        return float(np.vdot(self.room, self.pressure)), float(value)
 
     def gradient(self) -> Floats:
         pull = self.residuals - self.softness * self.slopes - self.aim[0] + self.aim[1]
         self.turn = self.weights * pull
-        return (self.slopes + self.turn) @ self.X
+        return np.asarray((self.slopes + self.turn) @ self.X)
 
     def follow(self, step: Floats, predicting: bool) -> float:
         """How fast this step of β uses up the scarcest room or pressure."""
@@ -100,7 +102,7 @@ def interior_point(problem: Problem, shape: Clipped, beta: Floats) -> Point:
     gap, boldness = np.inf, _BOLD
     for _ in range(_MAX_STEPS):
         problem.on_step()
-        last_gap, (gap, value) = gap, sum(block.start_step() for block in blocks)
+        last_gap, (gap, value) = gap, np.sum([block.start_step() for block in blocks], axis=0)
         value += beta @ problem.penalty @ beta / 2
         if value <= rounding or (gap <= _GAP * value + rounding and imbalance < 1e-9):
             return Point(beta, X @ beta, converged=True)

@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression, PoissonRegressor, QuantileR
 from sklearn.svm import SVC, SVR
 
 from mlcore import Cost
-from mlcore.fitting import solve
+from mlcore.fitting import solve, working_bytes
 from mlcore.losses import LOSSES, Labels, Loss
 
 SHAPES = [(60, 1, False), (300, 5, True), (4000, 3, False), (4000, 3, True)]
@@ -131,6 +131,19 @@ def test_memory_is_one_copy_of_the_design_at_most(examples, loss, offset):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < (1.9 if offset else 1) * cost.X.nbytes
+
+
+@pytest.mark.parametrize("loss", ["squared", "absolute", "huber", "logistic", "hinge", "poisson"])
+def test_memory_stays_within_its_bound_when_rows_tie(loss):
+    random = np.random.RandomState(0)
+    X, y = random.randint(0, 9, (150_000, 4)) + 1e6, random.randint(0, 2, 150_000)
+    cost = Cost(X, y, loss, delta=0.01)
+    tracemalloc.start()
+    status = solve(cost).status
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert status == "converged"
+    assert peak < working_bytes(cost.m, cost.size, cost.loss) < 30 * cost.y.nbytes + 2**22
 
 
 LOG_COSH = Loss(
