@@ -9,6 +9,7 @@ import pandas as pd
 
 from mlcore.arrays import Floats
 from mlcore.losses import Labels
+from mlcore.seeds import random_stream
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +33,8 @@ class Recipe:
     seed: int = 0
 
     def random(self, stream: int) -> np.random.RandomState:
-        # RandomState's streams are frozen, so a link keeps its numbers. With one stream per
-        # purpose, raising m adds examples and leaves the earlier ones in place.
-        return np.random.RandomState([self.seed, stream])
+        # With one stream per purpose, raising m adds examples and leaves the earlier ones in place.
+        return random_stream(self.seed, stream)
 
     def positions(self) -> Floats:
         # Off-centre on purpose: it tilts and stretches the cost's contours.
