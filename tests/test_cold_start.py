@@ -10,7 +10,7 @@ def test_a_class_can_open_different_pages_of_a_cold_server_at_once():
     async def arrive(url, page):
         async with visitor(url) as seat:
             await seat.open(page)
-            return seat.errors, bool(seat.query)
+            return seat.errors, bool(seat.page_hash)
 
     async def everyone(url):
         return await asyncio.gather(*(arrive(url, page) for page in pages))
