@@ -1,0 +1,49 @@
+"""How many bytes each kind of work needs while it runs, known before it starts.
+
+The coefficients are measured bounds. `python -m benchmarks memory` checks what they add up to.
+"""
+
+import io
+import zipfile
+
+from mlcore.data.limits import APP_LIMITS, MAX_CELLS, MAX_ROWS, MEGABYTE
+from mlcore.data.workbooks import is_workbook
+
+TO_MAKE_A_DOWNLOAD = 40 * MEGABYTE  # the offline page, as text and then as bytes
+
+_CONVERTER = 40 * MEGABYTE  # the process that opens a workbook
+_LARGEST_WORKBOOK = 200 * MEGABYTE
+
+
+def to_draw(steps: int) -> int:
+    """Any page, with every method, on built-in data or a sample."""
+    return 3 * MEGABYTE + 7_000 * steps
+
+
+def to_read(content: bytes | str) -> int:
+    """The table included, but not the content."""
+    if is_workbook(content):
+        return min(_CONVERTER + 3 * _unpacked_size(content), _LARGEST_WORKBOOK)
+    text = content.encode() if isinstance(content, str) else content
+    lines = max(text.count(b"\n"), text.count(b"\r")) + 1
+    # The separator is not known yet, so it is taken to be the commonest.
+    cells = lines + max(text.count(mark) for mark in (b",", b";", b"\t", b" ", b"|"))
+    return MEGABYTE + 2 * len(text) + 11 * min(cells, MAX_CELLS) + 12 * min(lines, MAX_ROWS)
+
+
+def to_fit(rows: int, parameters: int) -> int:
+    """The design included. One past the limits is refused before it is made."""
+    return MEGABYTE + 16 * min(rows * parameters, APP_LIMITS.cells) + 80 * rows
+
+
+def to_explore(rows: int) -> int:
+    """The other pages fit one feature again for each loss."""
+    return to_fit(rows, 2) - MEGABYTE
+
+
+def _unpacked_size(workbook: bytes) -> int:
+    try:
+        with zipfile.ZipFile(io.BytesIO(workbook)) as archive:
+            return sum(member.file_size for member in archive.infolist())
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        return 4 * len(workbook)  # an xls file, whose cells are that much denser than XML
