@@ -1,5 +1,13 @@
 """Descent Lab. Start it with `streamlit run app.py`."""
 
-from mlcore.ui import shell
+import streamlit as st
+from starlette.middleware import Middleware
 
-shell.run()
+from mlcore.ui import shell
+from mlcore.ui.gateway import Gateway
+
+# Streamlit imports this file once to start the server, then runs it as a script at each rerun.
+if __name__ == "__main__":
+    shell.run()
+else:
+    app = st.App(__file__, middleware=[Middleware(Gateway)])

@@ -1,16 +1,29 @@
 """/data: read a table, fit a model to it, and take it to the other pages."""
 
-from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 import mlcore.ui.shell as shell  # first: see its docstring
-from mlcore.data.limits import APP_LIMITS
+from mlcore.data.design import Term
 from mlcore.errors import DataError
 from mlcore.losses import LOSSES
-from mlcore.ui import adoption, controls, loading, stage, state, storeroom, words
+from mlcore.plots.abbreviations import abbreviated
+from mlcore.ui import (
+    adoption,
+    capacity,
+    carrying,
+    controls,
+    loading,
+    memory,
+    preview,
+    stage,
+    state,
+    words,
+    working_memory,
+)
+from mlcore.ui.experiment import OWN
 from mlcore.ui.exports import Run
 from mlcore.ui.lab import Lab
 from mlcore.ui.routes import script
@@ -19,6 +32,7 @@ from mlcore.ui.views import own
 from mlcore.ui.views.own import Analysis
 
 DESTINATIONS = {"losses": "cost", "descent": None, "likelihood": "data", "newton": "several"}
+CONTROL_CHARACTERS = 24  # about what a menu shows of a name
 
 
 def show(lab: Lab) -> Run | None:
@@ -26,31 +40,38 @@ def show(lab: Lab) -> Run | None:
     loading.sources(t)
     upload = state.visit().upload
     if not upload:
+        if state.visit().experiment.data == OWN:
+            words.notice(t("own.needs_file"))
         st.container(key="theory").markdown(t("theory.own"))
         return None
     if not upload.reading:
         return None
-    loading.summary(t, upload.name, upload.reading)
+    preview.summary(t, upload.name, upload.reading)
+    adoption.resume(upload)
     with st.container(gap="xsmall"):
-        if upload.model:
-            try:
-                run = show_model(lab, upload, upload.model)
-            except DataError as error:
-                words.notice(error.message(t), "error")
-    loading.preview(t, upload, upload.reading)
+        try:
+            run = show_model(state.lab(), upload)
+        except DataError as error:
+            words.notice(error.message(t), "error")
+    preview.show(t, upload, upload.reading)
     return run
 
 
-def show_model(lab: Lab, upload: Upload, model: Model) -> Run:
+def show_model(lab: Lab, upload: Upload) -> Run:
+    model = upload.model
+    assert model
+    with st.container():
+        adoption.offer_link_settings(lab, upload)
     with controls.toolbar():
         choose_model(lab, upload, model)
         delta = ["delta"] if LOSSES[model.loss].with_delta else []
         controls.more(lab, "l2", *delta, "methods", *controls.run_settings(lab))
     with st.container():
         analysis = analysed(lab, upload, model)
+        adoption.take_columns(upload)
     run = own.comparison(lab.experiment, upload, model, analysis)
     stage.play(run.picture)
-    offer_other_pages(lab, upload, model, analysis)
+    offer_other_pages(lab, upload, analysis)
     return run
 
 
@@ -61,15 +82,17 @@ def choose_model(lab: Lab, upload: Upload, model: Model) -> None:
     def adjust(name: str, value: Any) -> None:
         if upload.model and value is not None:
             changes = {name: tuple(value) if name == "features" else value}
-            upload.model = upload.adjusted(upload.model, **changes)
+            adoption.choose(upload, upload.adjusted(upload.model, **changes))
 
     def bound(name: str, value: Any) -> dict[str, Any]:
         return controls.bound(f"model-{name}-{t.lang}", value, partial(adjust, name))
 
-    st.selectbox(t("own.target"), columns, width=200, **bound("target", model.target))
+    short = abbreviated(columns, CONTROL_CHARACTERS).__getitem__
+    target, features = bound("target", model.target), bound("features", list(model.features))
+    st.selectbox(t("own.target"), columns, format_func=short, width=240, **target)
     others = [name for name in columns if name != model.target]
-    features = bound("features", list(model.features))
-    st.multiselect(t("own.features"), others, placeholder=t("setting.choose"), **features)
+    hint = t("setting.choose")
+    st.multiselect(t("own.features"), others, format_func=short, placeholder=hint, **features)
     names = {name: t(f"loss.{name}.name") for name in LOSSES}
     st.selectbox(
         t("setting.loss"),
@@ -80,41 +103,56 @@ def choose_model(lab: Lab, upload: Upload, model: Model) -> None:
     )
     if len(model.classes) > 1:
         label = t("own.positive" if len(model.classes) == 2 else "own.one_against_rest")
-        st.selectbox(label, model.classes, width=190, **bound("positive", model.positive))
+        classes = abbreviated(map(str, model.classes), CONTROL_CHARACTERS)
+        positive = bound("positive", model.positive)
+        st.selectbox(
+            label, model.classes, format_func=lambda each: classes[str(each)], width=220, **positive
+        )
 
 
 def analysed(lab: Lab, upload: Upload, model: Model) -> Analysis:
     assert upload.reading
     asked = model, lab.experiment.l2, lab.experiment.delta
     if not upload.fitted or upload.fitted[0] != asked:
-        with turn_to_fit(lab, upload):
+        rows, upload.fitted = len(upload.reading.table), None
+        memory.RESULTS.forget(upload)
+        needed = working_memory.to_fit(rows, upload.parameters(model))
+        with capacity.job(needed, lab.t("own.fitting", rows=rows)):
             upload.fitted = asked, own.analyse(upload, *asked)
+            try:
+                capacity.keep(state.visit(), upload)
+            except DataError:
+                upload.fitted = None
+                raise
     analysis: Analysis = upload.fitted[1]
     return analysis
 
 
-def turn_to_fit(lab: Lab, upload: Upload) -> AbstractContextManager[None]:
-    assert upload.reading
-    rows = len(upload.reading.table)
-    size = APP_LIMITS.parameters * rows  # its indicator columns are not counted yet
-    return storeroom.turn(size, lab.t("own.fitting", rows=rows))
-
-
-def offer_other_pages(lab: Lab, upload: Upload, model: Model, analysis: Analysis) -> None:
-    t, terms = lab.t, own.portable_terms(analysis)
-    if not terms:
+def offer_other_pages(lab: Lab, upload: Upload, analysis: Analysis) -> None:
+    t, terms = lab.t, {term.name: term for term in carrying.portable(analysis.fitted.terms)}
+    if not (upload.model and upload.carried and state.visit().own):
         words.aside(t("own.nothing_to_carry"))
         return
-    column = upload.carried if upload.carried in terms else next(iter(terms))
+    terms.setdefault(upload.carried.name, upload.carried)  # alone, it has more rows and labels
+    shown = abbreviated(terms, CONTROL_CHARACTERS)
+
+    def carry(term: Term) -> None:
+        if upload.model:
+            upload.carried = term
+            adoption.choose(upload, upload.model)
+
     with st.container(horizontal=True, vertical_alignment="center", key="carry"):
         st.html(t("own.carry"), width="content")
-        binding = controls.bound("carried", column, partial(setattr, upload, "carried"))
-        st.selectbox(t("own.carry"), terms, label_visibility="collapsed", width=220, **binding)
+        st.selectbox(
+            t("own.carry"),
+            terms,
+            format_func=shown.__getitem__,
+            label_visibility="collapsed",
+            width=260,
+            **controls.bound(f"carried-{t.lang}", upload.carried.name, lambda n: carry(terms[n])),
+        )
         for page, view in DESTINATIONS.items():
             if st.button(f"{t(f'page.{page}.name')} →", key=f"to-{page}"):
-                with st.container(), turn_to_fit(lab, upload):
-                    data = own.carried(t, upload, model, terms[column])
-                adoption.adopt(data, model.loss)
                 state.change({"view": view})
                 st.switch_page(script(page))
 

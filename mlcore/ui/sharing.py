@@ -11,7 +11,7 @@ import streamlit as st
 
 from mlcore.plots.markup import tag
 from mlcore.plots.standalone import to_html
-from mlcore.ui import exports, links
+from mlcore.ui import downloads, exports, links
 from mlcore.ui.exports import Run
 from mlcore.ui.lab import Lab
 from mlcore.ui.words import aside, notice
@@ -108,5 +108,5 @@ def _downloads(lab: Lab, run: Run) -> None:
     with st.container(horizontal=True):
         for kind, (label, ending, mime, make) in files.items():
             name = picture.file_name + ending
-            st.download_button(label, make, name, mime, f"save-{kind}", on_click="ignore")
+            downloads.button(t, label, make, name, mime, f"save-{kind}")
     aside(t("share.png"))

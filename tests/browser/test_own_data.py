@@ -78,13 +78,13 @@ def test_another_sheet_can_be_chosen_when_one_is_unusable(tab):
     rows = [["dose", "effect"], [1, 2], [2, 4.5], [3, 5]]
     upload(tab, xlsx(Blank=[["a", "b"], [" ", " "]], Trial=rows), "book.xlsx")
     expect(tab.page.get_by_role("alert")).to_contain_text("loaded before is still here")
-    tab.choose("Sheet", "Trial")
+    tab.choose("Sheet", "Sheet: Trial")
     expect(tab.player.get_by_role("row", name="dose")).to_contain_text("1.5")
     tab.press("check what was read ↓")
-    expect(tab.page.get_by_role("region", name="The first rows")).to_be_in_viewport()
-    tab.choose("Sheet", "Blank")
+    expect(tab.page.get_by_role("region", name="The first and last rows")).to_be_in_viewport()
+    tab.choose("Sheet", "Sheet: Blank")
     tab.press("Keep the earlier data")
-    expect(tab.page.get_by_role("combobox", name="Sheet")).to_have_value("Trial")
+    expect(tab.page.get_by_role("combobox", name="Sheet")).to_have_value("Sheet: Trial")
 
 
 def test_pasted_text_in_doubt_is_settled_by_an_override(tab):
@@ -97,6 +97,22 @@ def test_pasted_text_in_doubt_is_settled_by_an_override(tab):
     tab.choose("Decimal mark", "comma")
     slope = np.polyfit([1, 2, 3, 5], [1.25, 2.5, 3.75, 6.125], 1)[0]
     expect(tab.player).to_contain_text(f"{slope:.6g}")
+
+
+def test_forgetting_empties_the_paste_box_and_a_reload_is_explained(tab):
+    tab.open("data", picture=False)
+    tab.press("Paste text")
+    tab.page.get_by_role("textbox").fill("x\ty\n1\t2\n2\t5\n4\t4\n")
+    tab.press("Read it")
+    expect(tab.page.get_by_text("a reload ends the upload")).to_be_visible()
+    tab.page.keyboard.press("Escape")
+    tab.press("Forget my data")
+    tab.press("Paste text")
+    expect(tab.page.get_by_role("textbox")).to_have_value("")
+    tab.page.keyboard.press("Escape")
+    tab.press("Try an example")
+    tab.page.reload()
+    expect(tab.page.get_by_role("status")).to_contain_text("a reload ends an upload")
 
 
 def test_the_positive_class_can_be_switched_and_separation_cured(tab):
@@ -117,7 +133,7 @@ def test_column_names_stay_text_everywhere(tab, new_tab, tmp_path, monkeypatch):
     tab.open("data", picture=False)
     upload(tab, content.encode(), name)
     expect(tab.player.get_by_role("cell", name=x)).to_be_visible()
-    expect(tab.page.locator(".stMultiSelect")).to_contain_text(x)
+    expect(tab.page.locator(".stMultiSelect")).to_contain_text(x[:24])
     for page in (None, "Descent →"):
         if page:
             tab.page.keyboard.press("Escape")
@@ -129,7 +145,7 @@ def test_column_names_stay_text_everywhere(tab, new_tab, tmp_path, monkeypatch):
         tab.press("Share")
         expect(tab.page.get_by_text("This export contains uploaded data")).to_be_visible()
         buttons = [
-            tab.page.locator(f".st-key-save-{kind} button").first for kind in ("html", "csv", "py")
+            tab.page.locator(f".st-key-save-{kind} a").first for kind in ("html", "csv", "py")
         ]
         html, table, script = (download(tab, button, tmp_path) for button in buttons)
         offline = new_tab(tmp_path.as_uri(), offline=True).open(html.name)
@@ -143,16 +159,16 @@ def test_column_names_stay_text_everywhere(tab, new_tab, tmp_path, monkeypatch):
 
 
 def test_uploads_past_the_shared_budget_are_refused_until_room_is_made(new_tab):
-    rows = "".join(f"{i},{i * i % 97}\n" for i in range(8000))
+    rows = "".join(f"{i},{i * i % 97}\n" for i in range(15000))
     with serve(env={"MLCORE_UPLOAD_BUDGET_MB": "1"}) as small:
         first, second = (new_tab(small.url).open("data", picture=False) for _ in range(2))
         for tab in (first, second):
             upload(tab, f"x,y\n{rows}".encode())
-        expect(first.player).to_contain_text("2,000 of 8,000 rows drawn")
-        expect(first.player).to_contain_text("rows used: 8,000")
+        expect(first.player).to_contain_text("2,000 of 15,000 rows drawn")
+        expect(first.player).to_contain_text("rows used: 15,000")
         expect(second.page.get_by_role("alert")).to_contain_text("1 MB for all visitors")
         first.press("Forget my data")
         upload(second, f"x,y\n{rows}".encode())
-        expect(second.player).to_contain_text("rows used: 8,000")
+        expect(second.player).to_contain_text("rows used: 15,000")
         for tab in (first, second):
             tab.page.goto("about:blank")

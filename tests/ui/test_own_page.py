@@ -1,24 +1,26 @@
-"""/data in this process: awkward tables, the visitor's choices, and the memory they hold."""
+"""/data in this process: awkward tables, the visitor's choices, and what was read."""
 
-import gc
 import json
-import time
-import weakref
-from types import SimpleNamespace
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from mlcore.data.reader import read_content
 from mlcore.errors import DataError
-from mlcore.text import Translator
-from mlcore.ui import storeroom
-from mlcore.ui.experiment import OWN, Experiment
-from mlcore.ui.lab import Lab
-from mlcore.ui.state import Visit
+from mlcore.plots.abbreviations import abbreviated
+from mlcore.ui import capacity
+from mlcore.ui.experiment import OWN
 from mlcore.ui.upload import Upload
-from mlcore.ui.views import own
+from tests.data.test_workbooks import xlsx
+
+X, Y = np.array([1, 2, 4, 5, 7.0]), np.array([2, 5, 4, 9, 8.5])
+PASSED = ["no", "yes", "no", "yes", "yes"]
+MARKS = "hours,passed,mark\n" + "".join(
+    f"{x},{ok},{y}\n" for x, ok, y in zip(X, PASSED, Y, strict=True)
+)
+OTHER = "dose,effect\n1,3.5\n2,9\n4,19.5\n6,31\n"
 
 
 def load(page, text):
@@ -33,6 +35,40 @@ def read(text):
     upload = Upload("a.csv", text, reading=read_content(text))
     upload.model = upload.first_model()
     return upload
+
+
+def visit(page):
+    return page.app.session_state["visit"]
+
+
+def choose(page, key, value):
+    page.app.get_by_key(f"{key}-en").set_value(value).run()
+    assert not page.app.exception
+    assert "dl-crash" not in page.html
+    return page
+
+
+def press(page, label):
+    next(button for button in page.app.button if button.label == label).click().run()
+    assert not page.app.exception
+    return page
+
+
+def go(page, name, **query):
+    page.app.query_params.clear()
+    page.app.query_params.update(query)
+    page.app.switch_page(f"pages/{name}.py").run()
+    assert not page.app.exception
+    assert "dl-crash" not in page.html
+    return page
+
+
+def theta(page):
+    return visit(page).upload.fitted[1].fitted.fit.theta
+
+
+def line(x, y):
+    return pytest.approx(np.polyfit(x, y, 1)[::-1])
 
 
 def cards(page):
@@ -90,7 +126,7 @@ def test_values_too_far_from_one_are_refused_by_name(screen, power):
 
 
 def test_a_large_table_is_set_aside_for_the_next_and_comes_back_if_that_fails(screen, monkeypatch):
-    monkeypatch.setattr(storeroom, "LARGE", 0)
+    monkeypatch.setattr(capacity, "LARGE", 0)
     page = load(screen("data"), "dose,y\n1,2\n2,5\n4,4\n")
     before, table = cards(page), page.app.session_state["visit"].upload.reading.table
     assert cards(load(page, "a,b\n")) == before
@@ -98,34 +134,150 @@ def test_a_large_table_is_set_aside_for_the_next_and_comes_back_if_that_fails(sc
     assert page.app.session_state["visit"].upload.reading.table is not table
 
 
-def test_large_data_does_not_pile_up_problems(monkeypatch):
-    monkeypatch.setattr(own, "_MANY_ROWS", 0)
-    upload = read("x,y\n1,2\n2,5\n4,4\n")
-    term = upload.design(upload.model).terms[1]
-    data = own.carried(Translator(), upload, upload.model, term)
-    problems = []
-    for l2 in np.arange(6.0):
-        lab = Lab(Experiment(data=OWN, l2=l2), data)
-        lab.trace("gd")
-        problems.append(weakref.ref(lab.problem))
-    gc.collect()
-    assert sum(problem() is not None for problem in problems) <= 2
+def test_the_other_pages_get_each_model_with_no_button_pressed(screen):
+    page = choose(load(screen("data"), MARKS), "model-features", ["hours"])
+    assert visit(go(page, "descent")).experiment.data == OWN
+    assert visit(page).own.dataset.y.tolist() == Y.tolist()
+    choose(go(page, "data"), "model-target", "passed")
+    assert visit(go(page, "losses")).experiment.loss == "logistic"
+    assert visit(page).own.dataset.y.tolist() == [-1, 1, -1, 1, 1]
+    choose(go(page, "data"), "model-positive", "no")
+    assert visit(go(page, "newton")).own.dataset.y.tolist() == [1, -1, 1, -1, -1]
 
 
-@pytest.mark.parametrize(
-    ("idle", "connected", "released"), [(999, False, True), (999, True, False), (1, False, False)]
-)
-def test_only_a_departed_visitor_gives_way_to_the_next(monkeypatch, idle, connected, released):
-    upload = read("x,y\n1,2\n2,5\n4,4\n")
-    first, second = Visit(Experiment(), seen=time.monotonic() - idle), Visit(Experiment())
-    server = SimpleNamespace(is_active_session=lambda session: connected)
-    monkeypatch.setattr(storeroom.runtime, "get_instance", lambda: server)
-    monkeypatch.setattr(storeroom, "_sessions", WeakKeyDictionary())
-    monkeypatch.setattr(storeroom, "BUDGET", upload.size)
-    storeroom.keep(first, upload)
-    if released:
-        storeroom.keep(second, upload)
-    else:
-        with pytest.raises(DataError, match="no room"):
-            storeroom.keep(second, upload)
-    assert (first.upload is None, second.upload is upload) == (released, released)
+def test_a_page_opened_before_the_fit_has_ended_still_gets_the_model(screen):
+    page = load(screen("data"), OTHER)
+    visit(page).own = None
+    assert "effect" in json.dumps(go(page, "descent").picture)
+
+
+def test_a_model_with_no_feature_leaves_no_old_one_on_the_other_pages(screen):
+    page = go(choose(load(screen("data"), OTHER), "model-features", []), "descent")
+    assert page.picture is None
+    assert "needs a target and one feature" in page.html
+
+
+def test_a_loss_chosen_on_another_page_is_the_loss_on_data(screen):
+    page = choose(go(load(screen("data"), OTHER), "descent"), "loss", "absolute")
+    assert go(page, "data").app.get_by_key("model-loss-en").value == "absolute"
+
+
+def test_theta_outlives_another_feature_but_not_another_target(screen):
+    page = choose(load(screen("data"), MARKS), "model-features", ["hours"])
+    go(go(page, "descent", v="1", data=OWN, theta0="3", theta1="2"), "data")
+    assert visit(choose(page, "model-features", ["hours", "passed"])).experiment.theta0 == 3
+    assert visit(choose(page, "model-target", "hours")).experiment.theta0 is None
+
+
+@pytest.mark.parametrize("forget", [True, False])
+def test_settings_end_with_their_file(screen, forget):
+    asked = dict(l2="1", delta="5", loss="huber", theta0="3", mean="1", standardise="1")
+    page = go(load(screen("data"), MARKS), "data", v="1", data=OWN, **asked)
+    assert "λ = 1" in cards(page)
+    if forget:
+        assert visit(press(page, "Forget my data")).experiment.l2 == 0
+    assert theta(load(page, OTHER)) == line([1, 2, 4, 6], [3.5, 9, 19.5, 31])
+    e = visit(page).experiment
+    assert (e.loss, e.delta, e.theta0, e.mean, e.standardise) == ("squared", 1, None, False, False)
+
+
+def test_a_penalty_for_built_in_data_stays_out_of_the_fit(screen):
+    page = load(screen("data"), OTHER)
+    go(go(page, "descent", v="1", data="line", l2="100"), "data")
+    assert theta(page) == line([1, 2, 4, 6], [3.5, 9, 19.5, 31])
+
+
+def test_a_links_settings_are_offered_and_not_forced(screen):
+    page = screen("descent?v=1&data=own&loss=absolute&theta0=70&theta1=-3&alpha.gd=0.5")
+    assert "a reload ends an upload" in page.html
+    load(go(page, "data"), OTHER)
+    assert theta(page) == line([1, 2, 4, 6], [3.5, 9, 19.5, 31])
+    assert (visit(page).experiment.theta0, visit(page).experiment.alphas) == (None, ())
+    assert "loss = absolute, theta0 = 70" in page.html
+    e = visit(press(page, "Use them")).experiment
+    assert (e.loss, e.theta0, e.theta1, e.alphas) == ("absolute", 70, -3, (("gd", 0.5),))
+    assert visit(page).page == "descent"
+
+
+@pytest.mark.parametrize("labels", [("no", "yes"), ("0", "1")])
+def test_the_positive_class_survives_the_squared_loss(screen, labels):
+    text = "x,y\n" + "".join(f"{x},{labels[k]}\n" for x, k in zip(X, [0, 1, 0, 1, 1], strict=True))
+    page = load(screen("data"), text)
+    first = visit(page).upload.model.classes[0]
+    before = theta(choose(page, "model-positive", first))
+    # Labels follow the choice under the squared loss too. Numbers stay as they are.
+    expected = [1, 0, 1, 0, 0] if labels[0] == "no" else [0, 1, 0, 1, 1]
+    assert theta(choose(page, "model-loss", "squared")) == line(X, expected)
+    assert theta(choose(page, "model-loss", "logistic")) == pytest.approx(before)
+
+
+def test_the_descents_are_not_run_again_at_each_rerun(screen, monkeypatch):
+    page = load(screen("data"), OTHER)
+    monkeypatch.setattr("mlcore.run._advance", None)
+    assert go(page, "data").picture
+
+
+def test_the_preview_has_both_ends_and_the_lines_left_out_can_be_brought_back(screen):
+    x, y = np.arange(1.0, 21), np.arange(1.0, 21) ** 2 % 17 + 0.5
+    rows = "".join(f"pupil {k},{x[k]},{y[k]}\n" for k in range(20))
+    page = load(screen("data"), f"Marks\nname,x,y\n{rows}Total,{x.sum()},{y.sum()}\n")
+    choose(page, "model-features", ["x"])
+    for shown in ("<td>3</td><td>pupil 0", "<td>22</td><td>pupil 19", "Lines left out: 2", "Total"):
+        assert shown in page.html
+    assert "pupil 9" not in page.html
+    assert theta(page) == line(x, y)
+    assert theta(choose(page, "read-last_row", 23)) == line([*x, x.sum()], [*y, y.sum()])
+    choose(page, "read-last_row", 20)
+    assert theta(choose(page, "read-first_row", 5)) == line(x[2:18], y[2:18])
+
+
+def test_row_names_are_named_and_shown(screen):
+    page = load(screen("data"), ",x,y\nAda,1,2\nBob,2,5\nCy,4,4\n")
+    assert "first column (Ada, …) taken as row names" in page.html
+    assert "<td>4</td><td>Cy</td>" in page.html
+
+
+def test_each_sheet_has_its_own_header_and_an_empty_one_keeps_the_selector(screen):
+    rows = [["x", "y"], [1, 2], [2, 5], [4, 4]]
+    book = xlsx(First=[["a", "b"], *rows], Second=[["u", "v"], *rows[1:]], Blank=[])
+    page = choose(load(screen("data"), book), "read-header", 3)
+
+    def columns(sheet):
+        return list(visit(choose(page, "read-sheet", sheet)).upload.reading.table)
+
+    assert columns("Second") == ["u", "v"]
+    assert columns("Blank") == ["u", "v"]
+    assert page.app.get_by_key("read-sheet-en").value == "Blank"
+    assert columns("First") == ["x", "y"]
+
+
+def test_prose_is_refused_and_leaves_the_table(screen):
+    page = load(screen("data"), OTHER)
+    before = cards(page)
+    prose = (
+        "Dear colleague, here are the notes that you asked for.\n"
+        "The class did well on the whole, but a few, as ever, found it hard.\n"
+        "I will send the marks as soon as I have them.\nBest wishes to all of you.\n"
+    )
+    assert cards(load(page, prose)) == before
+    assert "loaded before is still here" in page.html
+
+
+def test_long_names_can_be_told_apart_in_the_table_and_the_menus(screen):
+    stem = "On a scale from one to ten how satisfied were you with the "
+    names = [stem + end for end in ("food", "rooms", "staff")]
+    page = load(screen("data"), ",".join(names) + "\n1,7,2.5\n3,2,5\n4,4,4\n9,1,7\n6,6,1\n")
+    choose(page, "model-features", names[:2])
+    assert "…food" in cards(page)
+    assert "…rooms" in cards(page)
+    options = page.app.get_by_key("model-target-en").options
+    assert [option[:24].rpartition("…")[2] for option in options] == ["food", "rooms", "staff"]
+
+
+@settings(derandomize=True, max_examples=150)
+@given(st.lists(st.lists(st.sampled_from(["a" * 30, "long word ", "b", "_", "…"])).map("".join)))
+def test_abbreviations_are_all_different_and_leave_short_names_alone(names):
+    short = abbreviated(names)
+    assert len(set(short.values())) == len(set(names))
+    assert all(short[name] == name for name in names if len(name) < 30 and "…" not in name)
+    assert all(len(text) < 60 for text in short.values())

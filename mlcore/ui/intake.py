@@ -1,0 +1,99 @@
+"""Reading a table in place of the visitor's last one, which stays if the new one cannot be read."""
+
+from mlcore.data.limits import check_bytes
+from mlcore.data.reader import read_content
+from mlcore.errors import DataError
+from mlcore.ui import adoption, capacity, memory, reclaim, state, working_memory
+from mlcore.ui.budget import DATA
+from mlcore.ui.upload import Upload
+
+
+def take(asked: Upload, doing: str) -> None:
+    """Raises a `DataError` if there is no room. Other failures are noted in the upload."""
+    held = state.visit().upload
+    if asked.failure:
+        raise asked.failure  # it was turned away as it arrived
+    check_bytes(len(asked.content))
+    counted = held and any(asked.content is each.content for each in (held, held.attempt or held))
+    if not (asked.claim or counted):
+        asked.claim = DATA.wait_for(len(asked.content), lasting=True)
+    before = held if held and held.reading else None
+    needed = working_memory.to_read(asked.content)
+    table_bytes = before.size - len(before.content) if before else 0
+    set_aside = before if min(needed, table_bytes) > capacity.LARGE else None
+    if set_aside:
+        # Two large tables would not fit. The old one is read again if it has to stay.
+        needed = max(needed, working_memory.to_read(set_aside.content)) - table_bytes
+    if asked.claim:
+        needed -= asked.claim.size - len(asked.content)  # what was promised for its table
+    try:
+        with capacity.job(max(needed, 0), doing):
+            _replace(before, asked, bool(set_aside))
+    except DataError:
+        _release(asked)
+        raise
+
+
+def give_up() -> None:
+    """Drop the file that could not be read."""
+    visit = state.visit()
+    if visit.upload:
+        visit.upload.attempt = None
+        capacity.keep(visit, visit.upload)
+
+
+def forget() -> None:
+    visit = state.visit()
+    adoption.end_file()
+    if visit.upload:
+        memory.RESULTS.forget(visit.upload)
+    capacity.keep(visit, None)
+
+
+def _replace(before: Upload | None, asked: Upload, set_aside: bool) -> None:
+    visit = state.visit()
+    if before:
+        before.attempt = None
+    if before and set_aside:
+        before.reading = None
+        adoption.drop_columns()
+        memory.RESULTS.forget(before)
+        reclaim.tidy()
+    try:
+        _try_reading(asked)
+        _release(asked)
+        if asked.reading:
+            same = before if before and asked.is_the_table_of(before) else None
+            asked.model = asked.first_model(same.model if same else None)
+            capacity.keep(visit, asked)
+            adoption.begin_file(asked, before)
+            if before:
+                memory.RESULTS.forget(before)
+            return
+    finally:
+        if before and before is visit.upload and not before.reading:
+            asked.reading = None
+            _try_reading(before)
+    if not before:
+        capacity.keep(visit, asked)
+        return
+    before.attempt = asked
+    try:
+        capacity.keep(visit, before)
+    except DataError:
+        give_up()  # there is no room to keep it for another try
+        raise
+
+
+def _try_reading(upload: Upload) -> None:
+    try:
+        upload.reading = read_content(upload.content, **upload.options)
+    except DataError as error:
+        # A copy, since the original's traceback holds on to the reader's working memory.
+        upload.failure = DataError(error.code, **error.details)
+
+
+def _release(upload: Upload) -> None:
+    if upload.claim:
+        DATA.release(upload.claim)
+        upload.claim = None
