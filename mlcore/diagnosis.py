@@ -70,34 +70,28 @@ def _with_alpha(trials: Trials) -> Cause:
     if now.diverged:
         return Cause.ALPHA_TOO_LARGE if smaller_cures else Cause.UNKNOWN
 
-    later, calmer = _running_on(trials)
+    steps = max(5 * trace.steps, 1_500 if trace.method.stochastic else 500)
+    sooner = later = trials.running_on(steps)
+    bounces, rose = _bounces(trace), start.beats(now, 1)
+    # With no noise to keep it going, a zigzag that seems to lead nowhere can settle much later.
+    if (bounces or rose) and not trace.method.stochastic and 0 < later.last < np.inf:
+        later = trials.running_on(steps := _LONG_RUN) if steps < _LONG_RUN else later
     if later.closer(now, 1e4) and later.closer(start, 1e4):
         return _why_slow(trials) or Cause.UNFINISHED
     if later.diverged and above_limit(trace):
         return Cause.ALPHA_ABOVE_LIMIT
-    restless = _bounces(trace) and 4 * later.late >= min(now.last, now.late)
-    lost = later.diverged or (start.beats(now, 1) and later.late > 0)
-    if smaller_cures and (lost or (restless and trace.alpha > 3 * trials.usual_alpha)):
+    restless = bounces and 4 * later.late >= min(now.last, now.late)
+    thrashes = restless and 20 * later.late > start.late and trace.alpha > 2 * trials.usual_alpha
+    lost = later.diverged or (rose and later.late > 0)
+    if smaller_cures and (lost or thrashes):
         return Cause.ALPHA_TOO_LARGE
-    if restless and not later.diverged and calmer.closer(later, 2):
+    if restless and not later.diverged and trials.running_on(steps, 1 / 4).closer(later, 2):
         return _unrest(trace)
     if lost:
         return Cause.UNKNOWN
-    gains = later.closer(now, 3) and _stable_at_optimum(trace, trace.alpha)
+    steady = not sooner.closer(later, 1) and _stable_at_optimum(trace, trace.alpha)
+    gains = steady and later.closer(now, 3) and sooner.closer(now, 1.25)
     return _why_slow(trials) or (Cause.UNFINISHED if gains else Cause.UNKNOWN)
-
-
-def _running_on(trials: Trials) -> tuple[Ending, Ending]:
-    trace = trials.trace
-    steps = max(5 * trace.steps, 1_500 if trace.method.stochastic else 500)
-    later, calmer = trials.running_on(steps)
-    # With no noise to keep it going, a zigzag that seems to lead nowhere can settle much later.
-    zigzags = not trace.method.stochastic and (
-        _bounces(trace) or trials.start.closer(trials.ending)
-    )
-    if zigzags and steps < _LONG_RUN and not (later.diverged or later.last == 0):
-        return trials.running_on(_LONG_RUN)
-    return later, calmer
 
 
 def _why_slow(trials: Trials) -> Cause | None:
@@ -141,7 +135,7 @@ def _without_alpha(trials: Trials) -> Cause:
     if trace.status is Status.SINGULAR_HESSIAN:
         return Cause.BADLY_SCALED if _scaling_is_to_blame(trials, [now]) else Cause.FLAT
     if not now.diverged:
-        later, _ = trials.running_on(trace.steps + 200)
+        later = trials.running_on(trace.steps + 200)
         if later.closer(now, 100) and later.closer(trials.start, 100):
             return Cause.UNFINISHED
     climbed = now.diverged or (np.diff(trace.costs) > 1e-9 * np.abs(trace.costs[:-1])).any()

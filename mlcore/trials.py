@@ -104,13 +104,9 @@ class Trials:
         alphas = list(dict.fromkeys(float(f"{each:.2g}") for each in near))
         return dict(zip(alphas, self._side_by_side(alphas, self.steps), strict=False))
 
-    def running_on(self, steps: int) -> tuple[Ending, Ending]:
-        """More steps with this α, and with a quarter of it."""
-        if not self.trace.method.has_alpha:
-            return self._alone(self.cost, self.trace.method, steps), Ending()
-        alpha = self.trace.alpha
-        same, quarter = self._side_by_side([alpha, alpha / 4], steps) or (Ending(), Ending())
-        return same, quarter
+    def running_on(self, steps: int, share_of_alpha: float = 1.0) -> Ending:
+        alpha = self.trace.alpha * share_of_alpha
+        return self._alone(self.cost, self.trace.method, steps, alpha=alpha)
 
     def without_decay(self) -> Ending:
         return self._alone(self.cost, self.trace.method, self.steps, decay=0.0)

@@ -26,7 +26,7 @@ STARTS = [None, *itertools.product((-0.9, 0.9), repeat=2)]  # in half-windows fr
 RUNGS = np.linspace(0, 1, 9)  # along the slider
 # Each problem and method gets one α and start, in rotation. WHOLE_GRID=1 tries all 45.
 WHOLE_GRID = bool(os.environ.get("WHOLE_GRID"))
-LONG = 4_000
+LONG = 5_000
 
 
 def lab_of(query):
@@ -61,7 +61,9 @@ def check_verdict(lab, method):
         return minimize(cost, name, trace.thetas[0], alpha, steps, decay=e.decay)
 
     def best(factors):
-        return min(gaps(again(times=factor))[1] for factor in factors)
+        offered = float(cure.changes.get(f"alpha.{method}", 0)) / trace.alpha if cure else 0
+        also = [offered] * bool(min(factors) * 0.8 < offered < max(factors) * 1.2)
+        return min(gaps(again(times=factor))[1] for factor in [*factors, *also])
 
     assert ("J rose" in sentence) <= (trace.costs[-1] > trace.costs[0])
     assert ("Still" in sentence) <= (trace.costs[-1] <= trace.costs[0])
@@ -76,12 +78,13 @@ def check_verdict(lab, method):
             assert gaps(again(LONG))[0] > 100 * first
         case "alpha_too_large":
             assert again(LONG).status != "converged"
-            assert best(0.3 ** np.arange(1, 13)) < late / 1.5
+            assert best([0.5, *0.25 ** np.arange(1, 11)]) < late / 1.5
         case "alpha_too_small":
             assert trace.costs[-1] <= trace.costs[0] and best(2.0 ** np.arange(2, 10)) < late / 2
         case "noise" | "hovering" | "kink":
             on = again(LONG)
             moves = np.diff(on.thetas[-200:], axis=0)
+            moves = moves[moves.any(axis=1)]
             assert gaps(on)[1] > min(last, late) / 10 and (moves[1:] * moves[:-1] < 0).any()
             assert (cause == "noise") == OPTIMISERS[method].stochastic
         case "badly_scaled":
