@@ -123,7 +123,7 @@ class Lab:
             return self.remember(_landscape_problem, e.data, e.condition)
         moved = None if self.moved_row is None else (e.point, e.point_x, e.point_y)
         rows, cost = (self.dataset, e.standardise, moved), (e.loss, e.l2, e.mean, e.delta)
-        return memory.remember_rows(self._owner, _data_problem, *rows, *cost)
+        return self.remember(_data_problem, *rows, *cost)
 
     @property
     def names(self) -> Names:

@@ -18,7 +18,7 @@ from mlcore.errors import DataError
 from mlcore.landscapes import LANDSCAPES
 from mlcore.plots.markup import tag
 from mlcore.text import LANGUAGES, Translator
-from mlcore.ui import adoption, controls, history, lesson, links, sharing, stage, state
+from mlcore.ui import adoption, capacity, controls, history, lesson, links, sharing, stage, state
 from mlcore.ui.exports import Run
 from mlcore.ui.lab import Lab
 from mlcore.ui.routes import PAGES, PAGES_NEEDING_EXAMPLES, PAGES_WITH_NO_PROBLEM, script
@@ -57,7 +57,8 @@ def run() -> None:
     st.html(f"<style>{_STYLE}{_PRESENTING_STYLE if e.present else ''}</style>")
     token = _running.set(True)
     try:
-        chosen.run()
+        with capacity.page_run():
+            chosen.run()
     except Exception as error:
         _report_failure(t, error)
     finally:
