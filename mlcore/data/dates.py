@@ -29,6 +29,7 @@ _MONTH_NAMES = (
 )
 _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 _MONTHS |= {f"{number:0{width}}": number for number in range(1, 13) for width in (1, 2)}
+_MONTHS |= {f"{letter}{quarter + 1}": 3 * quarter + 1 for quarter in range(4) for letter in "qt"}
 
 _NAME = rf"(?P<month>{'|'.join(name for name in _MONTHS if name.isalpha())})\.?"
 _DAY = r"(?P<day>\d\d?)(?:er|st|nd|rd|th)?"
@@ -55,8 +56,10 @@ _FORMS = [
         rf"{_NAME}{_GAP}{_DAY},?{_GAP}{_ANY_YEAR}",
         rf"{_YEAR}{_GAP}{_NAME}{_GAP}{_DAY}",
         rf"{_NAME}{_GAP}{_YEAR}",
-        rf"{_YEAR}[-/](?P<month>0[1-9]|1[0-2])",
+        rf"{_YEAR}(?:[-/m]|-m)(?P<month>0[1-9]|1[0-2])",
         rf"(?P<month>0?[1-9]|1[0-2])[-/]{_YEAR}",
+        rf"{_YEAR}[- ]?(?P<month>[qt][1-4])",
+        rf"(?P<month>[qt][1-4])[- ]{_YEAR}",
     )
 ]
 _DATE = re.compile("|".join(re.sub(r"\?P<\w+>", "?:", form) for form in _FORMS), re.ASCII)

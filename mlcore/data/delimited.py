@@ -64,7 +64,9 @@ def read_text(content: bytes | str, separator: str | None, decimal: str | None) 
 def _is_prose(head: bytes, trial: _Trial) -> bool:
     """Mostly sentences, which no separator cuts into even rows or into numbers."""
     lines = [row[0][:200] for row in _rows(head, NO_SEPARATOR)]
-    even = trial.regular > 0.9 and (len(lines) > 3 or trial.separator not in ", ")
+    even = trial.regular > 0.9 and (
+        len(lines) > 3 or (trial.separator != " " and b", " not in head)
+    )
     numeric = trial.values > (0.2 if trial.separator == " " else 0.01)
     sentences = sum(len(line) for line in lines if _SENTENCE.search(line))
     return not (even or numeric or is_value(lines[-1])) and 2 * sentences > sum(map(len, lines))

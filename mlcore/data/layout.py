@@ -1,6 +1,7 @@
 """Where the table is in a grid: the largest block whose columns keep their types."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, dropwhile, pairwise, takewhile
@@ -51,6 +52,7 @@ class _Shape:
             values = sum(map(is_value, cells))
             if values >= max(1, (values + sum(map(is_word, cells))) // 2):
                 self.valued.append(j)
+        self.strays = Counter(word for row in rows for word in set(self.words(row)))
         dated = [is_date(row.cells[0]) or bool(_YEAR.fullmatch(row.cells[0])) for row in rows]
         self.is_series = 2 * sum(dated) >= len(rows)
 
@@ -70,6 +72,8 @@ class _Shape:
     def is_description(self, line: Line) -> bool:
         """Units or metadata, and not a row with a stray word, which must raise a doubt."""
         words = self.words(line)
+        if any(self.strays[word] > 1 for word in words):
+            return False
         if self.is_series and is_word(line.cells[0]) and line.cells[0][0].isalpha():
             return True
         unlike_a_row = len(set(words)) > 1 or not line.cells[0] or all(map(_UNITS.fullmatch, words))
@@ -219,7 +223,7 @@ def _names(grid: Grid, header: Line, first_row: int) -> tuple[list[str], list[in
     neighbours = np.array([header.number - 1, header.number + 1])
     for other in grid.lines(neighbours[(neighbours >= 0) & (neighbours < first_row)]):
         upper, lower = (other, header) if other.number < header.number else (header, other)
-        groups: Iterator[str] = accumulate(upper.cells, lambda merged, cell: cell or merged)
+        groups: Iterator[str] = accumulate(["", *upper.cells[1:]], lambda left, cell: cell or left)
         parts = zip(groups, upper.cells, lower.cells, strict=True)
         joined = [f"{group} {name}".strip() if name else own for group, own, name in parts]
         alike = any(other.cells[1:]) and other.length == header.length

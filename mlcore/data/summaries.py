@@ -15,6 +15,7 @@ _LABELS = (  # of the first rows of `_statistics`
     *["[eé]cart.type|s[.]?d|st(?:an)?d(?:ard)?.?(?:dev(?:iation)?)?"] * 2,
     "m[ií]n(?:imum|imo)?",
     "m[aá]x(?:imum|imo)?",
+    "effectif|nombre|nb|count|anzahl",
 )
 _WORDS = [re.compile(rf"\b(?:{label})s?\b") for label in _LABELS]
 _ANY_WORD = re.compile(rf"\b(?:{'|'.join(_LABELS)})s?\b")
@@ -93,7 +94,11 @@ def _scan(values: Floats, labels: list[str], lines: Indices, ends: int) -> Flags
                 run = list(takewhile(lambda value: value < 1e-3, run))
             distinct = {values[row + i].tobytes(): value for i, value in enumerate(run)}
             # A row of data may happen to equal the median just above the true summaries.
-            if run and np.prod([*distinct.values()]) < limit and (run[0] < 1e-3 or 0 not in run):
+            leads = run and (
+                run[0] < 2e-3
+                or not _ANY_WORD.search(" ".join(labels[row - start + 1 : row - start + len(run)]))
+            )
+            if leads and np.prod([*distinct.values()]) < limit:
                 found[row : row + len(run)], total = True, 0.0
                 starts = [row + len(run) if len(run) > 1 else starts[0], row + len(run)]
                 continue

@@ -8,6 +8,7 @@ import xlwt
 
 from mlcore import DataError
 from mlcore.data.reader import read_content
+from mlcore.data.workbooks import sheet_names
 
 TABLE = pd.DataFrame(
     {
@@ -72,6 +73,21 @@ def test_choice_of_sheet():
         read_content(data, sheet="D")
     with pytest.raises(DataError, match="no data"):
         read_content(data, sheet="C")
+
+
+def test_a_sheet_of_notes_gives_way_to_the_data():
+    notes = [["Auteur", "secrétariat"], ["Année", 2026], ["Version", 2]]
+    assert read_content(xlsx(Notes=notes, A=[["x", "y"], [1, 2], [3, 4]])).sheet == "A"
+    small, large = ([["x", "y"], *[[1, 2]] * rows] for rows in (6, 60))
+    assert read_content(xlsx(Notes=notes, A=small, B=large)).sheet == "A"
+
+
+def test_an_empty_sheet_leaves_the_others_in_reach():
+    data = xlsx(Vide=[], A=[["x"], [1]])
+    with pytest.raises(DataError, match="“Vide” has no data"):
+        read_content(data, sheet="Vide")
+    assert sheet_names(data) == ("Vide", "A")
+    assert read_content(data).sheet == "A"
 
 
 def test_numbers_stored_as_text_are_not_settled_by_true_numbers():
