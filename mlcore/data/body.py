@@ -16,6 +16,7 @@ from mlcore.data.conventions import settle
 from mlcore.data.dates import as_serial_dates
 from mlcore.data.grid import Grid
 from mlcore.data.limits import check_table_size
+from mlcore.data.options import Options
 from mlcore.errors import DataError
 
 _ZERO_WIDTH = str.maketrans("", "", "\u200b\u2060\ufeff")
@@ -33,21 +34,14 @@ class ColumnReport:
 class Body:
     table: pd.DataFrame
     columns: tuple[ColumnReport, ...]
-    lines: Indices
-    decimal: str | None
-    day_first: bool | None
-    row_names: str | None
-    short_lines: int
+    lines: Indices  # the line of each row of the table
+    decimal: str | None  # None if no column shows it, or if columns disagree
+    day_first: bool | None  # likewise
+    row_names: str | None  # the column that named or numbered the rows, and became the index
+    short_lines: int  # rows that stop early, completed with missing values
 
 
-def read_body(
-    grid: Grid,
-    header: list[str],
-    lines: Indices,
-    separator: str | None,
-    decimal: str | None,
-    day_first: bool | None,
-) -> Body:
+def read_body(grid: Grid, header: list[str], lines: Indices, options: Options) -> Body:
     names = list(header)
     unbroken = lines[-1] - lines[0] + 1 == len(lines)
     columns = [c[lines[0] : lines[-1] + 1] if unbroken else c.take(lines) for c in grid.columns]
@@ -57,7 +51,7 @@ def read_body(
 
     # R leaves the column of row names out of the header, or gives it an empty name.
     one_short = 0 < len(names) == usual - 1 and used[usual - 1] and _all_differ(columns[0])
-    if one_short and separator == "," and not grid.has_quotes:
+    if one_short and grid.separator == "," and not grid.has_quotes:
         digits = [matching(column[:100].drop_null(), "-?[0-9]+").all() for column in columns]
         points = any(matching(column[:100], r"-?[0-9]*\.[0-9]+").any() for column in columns)
         if any(map(all, pairwise(digits[:usual]))) and not points:
@@ -74,7 +68,7 @@ def read_body(
     check_table_size(len(lines), len(kept))
     names, columns = _unique([names[j] for j in kept]), [columns[j] for j in kept]
     meanings = list(map(as_serial_dates, names, for_each(interpret, columns, len(lines))))
-    settled, decimal, day_first = settle(columns, meanings, separator, decimal, day_first)
+    settled, decimal, day_first = settle(columns, meanings, grid.separator, options)
     values, reports = {}, []
     for name, meaning, (column, doubt) in zip(names, meanings, settled, strict=True):
         values[name] = column
@@ -82,14 +76,11 @@ def read_body(
     table = pd.DataFrame(values, index=row_names, copy=False)
     named = max((j for j, name in enumerate(header, 1) if name), default=len(header) or usual)
     short = int(np.count_nonzero(lengths < named))
-    return Body(
-        table, tuple(reports), lines, decimal, day_first, None if row_names is None else "V1", short
-    )
+    index_name = None if row_names is None else "V1"
+    return Body(table, tuple(reports), lines, decimal, day_first, index_name, short)
 
 
-def _check_lengths(
-    grid: Grid, lines: Indices, columns: list[Cells], width: int, usual: int
-) -> None:
+def _check_lengths(grid: Grid, lines: Indices, cells: list[Cells], width: int, usual: int) -> None:
     """Refuses lines whose cells may be in the wrong columns."""
     lengths = grid.lengths[lines]
     short = lengths < min(width, usual) if len(lines) > 2 else lengths < min(width, lengths[0])
@@ -98,13 +89,11 @@ def _check_lengths(
         raise DataError("truncated_file", line=int(lines[-1]) + 1)
     # Between spaces an empty cell leaves no trace, so a short line cannot be completed.
     uneven = lengths != width if grid.separator == " " else np.zeros(len(lines), dtype=bool)
-    for column in columns[width:]:
+    for column in cells[width:]:
         uneven |= flags(column.is_valid())
     if uneven.any():
-        row = uneven.argmax()
-        raise DataError(
-            "uneven_line", line=int(lines[row]) + 1, found=int(lengths[row]), expected=width
-        )
+        line = int(lines[uneven.argmax()])
+        raise DataError("uneven_line", line=line + 1, found=int(grid.lengths[line]), expected=width)
 
 
 def _all_differ(cells: Cells) -> bool:

@@ -16,16 +16,14 @@ from mlcore.data.cells import (
     unaccented,
 )
 from mlcore.data.dates import DAY_FIRST, MONTH_FIRST
+from mlcore.data.options import Options
 
 
 def settle(
-    columns: list[Cells],
-    meanings: list[Meaning],
-    separator: str | None,
-    decimal: str | None,
-    day_first: bool | None,
+    columns: list[Cells], meanings: list[Meaning], separator: str, options: Options
 ) -> tuple[list[tuple[Any, Doubt | None]], str | None, bool | None]:
     """Each column's values and doubt, then the decimal mark and whether the day comes first."""
+    decimal, day_first = options.get("decimal"), options.get("day_first")
     mark = decimal or _decimal_mark(meanings, separator)
     order = _only(_shown(meanings, Kind.DATE))
     if day_first is not None:
@@ -51,12 +49,12 @@ def _as_text(cells: Cells, meaning: Meaning) -> Any:
     return pd.Categorical(labels, sorted(labels.dropna().unique(), key=unaccented))
 
 
-def _decimal_mark(meanings: list[Meaning], separator: str | None) -> str | None:
-    """The mark of the columns that leave no doubt. `separator` is None for a workbook."""
+def _decimal_mark(meanings: list[Meaning], separator: str) -> str | None:
+    """The mark of the columns that leave no doubt."""
     shown = _shown(meanings, Kind.NUMBER)
     undecided = [m.doubt.cell for m in meanings if m.doubt and m.readings and m.kind is Kind.NUMBER]
     with_commas = any("," in cell for cell in undecided)
-    if separator is None and with_commas:
+    if not separator and with_commas:
         shown.discard(".")  # a workbook's own numbers say nothing of how its text is written
     if undecided and not shown and not with_commas and separator != ";":
         return "."  # 1.234 means 1234 only where decimal commas are in use

@@ -45,7 +45,7 @@ class Line:
 class Grid:
     columns: list[Cells]  # trimmed, with one cell per line of the file
     lengths: NDArray[np.int32]  # how many cells each line had before it was padded
-    separator: str
+    separator: str  # empty for a workbook
     ends_with_newline: bool
     has_quotes: bool
 

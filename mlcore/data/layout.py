@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, dropwhile, pairwise, takewhile
 from statistics import median_high
-from typing import Literal, TypeAlias
 
 import numpy as np
 import pyarrow.compute as pc
@@ -17,9 +16,8 @@ from mlcore.data.columns import is_value, is_word
 from mlcore.data.dates import is_date
 from mlcore.data.grid import Grid, Line
 from mlcore.data.numerals import UNIT
+from mlcore.data.options import Options
 from mlcore.errors import DataError
-
-Header: TypeAlias = int | Literal["auto"] | None
 
 _TOP_LINES, _BOTTOM_LINES, _MOST_BLOCKS = 60, 30, 30
 _UNITS = re.compile(rf"{UNIT}|\(.*\)|\[.*\]|:?[-=]+:?")
@@ -100,8 +98,9 @@ class _Shape:
         return narrow and not values and (bool(words) or stops_early)
 
 
-def find_layout(grid: Grid, header: Header, first: int | None, last: int | None) -> Layout:
-    """`first` and `last` are the lines of the first and last rows, if the user chose them."""
+def find_layout(grid: Grid, options: Options) -> Layout:
+    header = options.get("header", "auto")
+    first, last = options.get("first_row"), options.get("last_row")
     lines = grid.filled
     if not lines.size:
         raise DataError("empty_file")
@@ -140,7 +139,9 @@ def find_layout(grid: Grid, header: Header, first: int | None, last: int | None)
     repeats = _repeats(grid, heading, rest[1:-1], shape)
     reasons = {line.number: "description" for line in lead} | dict.fromkeys(joined, "names")
     reasons |= dict.fromkeys(repeats.tolist(), "repeated_header")
-    return Layout(heading.number, names, np.setdiff1d(rest, repeats, assume_unique=True), reasons)
+    return Layout(
+        heading.number, names, np.setdiff1d(rest, repeats) if repeats.size else rest, reasons
+    )
 
 
 def _new_tables(grid: Grid, lines: Indices) -> Iterator[int]:

@@ -19,7 +19,7 @@ _LABELS = (  # of the first rows of `_statistics`
 )
 _WORDS = [re.compile(rf"\b(?:{label})s?\b") for label in _LABELS]
 _ANY_WORD = re.compile(rf"\b(?:{'|'.join(_LABELS)})s?\b")
-_SUM, _MEAN, _MIN = 0, 1, 5
+_SUM, _MEAN, _SPREAD, _MIN = 0, 1, 3, 5
 _ROWS_SCANNED, _END_ROWS, _COLUMNS, _MOST_FAILURES = 10_000, 12, 12, 100
 # How rarely rows of data would look the part, for rows to be left out at the end and elsewhere.
 _AT_THE_END, _ELSEWHERE = 2e-4, 2e-5
@@ -33,19 +33,21 @@ def find_summaries(table: pd.DataFrame, lines: Indices, top: bool, bottom: bool)
     if not numbers or size < 3:
         return lines[:0]
     long = size > _ROWS_SCANNED  # then only its last rows are judged
+    judged = 100 if long else size
     values = np.array(numbers[-(2 if long else _COLUMNS) :], dtype=float).T
     texts = [table.index.to_series()] * (table.index.dtype == "str")
     texts += [column for _, column in table.items() if column.dtype.kind == "O"]
-    cells = [text.iloc[-100 if long else 0 :].astype("str").fillna("") for text in texts[:2]]
-    labels = [
-        "\t".join(row).lower()[:100] for row in zip(*map(pd.Series.tolist, cells), strict=True)
-    ]
-    labels = labels or [""] * (100 if long else size)
+    cells = [text.tail(judged).astype("str").fillna("").tolist() for text in texts[:2]]
+    labels = ["\t".join(row).lower()[:100] for row in zip(*cells, strict=True)]
+    labels = labels or [""] * judged
     with np.errstate(all="ignore"):
         found = _scan(values, labels, lines, _END_ROWS)
         if not long:  # a total may also stand above its rows
             rest = np.flatnonzero(~found)[::-1]
             found[rest] = _scan(values[rest], [labels[row] for row in rest], -rest, 0)
+    if found.any():  # a label that mostly marks data, such as a size, marks nothing else
+        share = pd.Series(found[-judged:]).groupby(np.array(labels)).transform("mean")
+        found[-judged:] &= (share.to_numpy() > 0.5) | (np.array(labels) == "")
     found[: 0 if top else found.argmin()] = False
     found[size if bottom else size - found[::-1].argmin() :] = False
     return lines[found]
@@ -73,18 +75,15 @@ def _scan(values: Floats, labels: list[str], lines: Indices, ends: int) -> Flags
         signs = is_odd(label) + bool(lines[row] > lines[row - 1] + 1)
         return least * _SET_APART**signs if least < 0.5 else least
 
-    for row, (label, figure) in enumerate(
-        zip(labels, values[start:, -1].tolist(), strict=True), start
-    ):
+    for row, figure in enumerate(values[start:, -1].tolist(), start):
         if found[row]:
             continue
+        label = labels[row - start]
         new, near_end = not label or label not in seen, row >= size - _END_ROWS
-        hint = new and (
-            0 < abs(total) * 0.005 >= abs(figure - total)
-            or (label not in seen and (is_odd(label) or _ANY_WORD.search(label)))
-        )
+        hint = 0 < abs(total) * 0.005 >= abs(figure - total) or (row >= size - ends and not start)
+        hint = hint or (label not in seen and (is_odd(label) or bool(_ANY_WORD.search(label))))
         allowed = near_end or not (start or failures > _MOST_FAILURES)
-        if row and allowed and (hint or (new and row >= size - ends and not start)):
+        if row and new and allowed and hint:
             parts = [values[first:row][~found[first:row]] for first in {*starts, *[0] * near_end}]
             groups = [(part, _statistics(part)) for part in parts if len(part)]
             chances = (chance(each, groups) for each in range(row, min(size, row + _END_ROWS)))
@@ -94,10 +93,8 @@ def _scan(values: Floats, labels: list[str], lines: Indices, ends: int) -> Flags
                 run = list(takewhile(lambda value: value < 1e-3, run))
             distinct = {values[row + i].tobytes(): value for i, value in enumerate(run)}
             # A row of data may happen to equal the median just above the true summaries.
-            leads = run and (
-                run[0] < 2e-3
-                or not _ANY_WORD.search(" ".join(labels[row - start + 1 : row - start + len(run)]))
-            )
+            following = " ".join(labels[row - start + 1 : row - start + len(run)])
+            leads = run and (run[0] < 2e-3 or not _ANY_WORD.search(following))
             if leads and np.prod([*distinct.values()]) < limit:
                 found[row : row + len(run)], total = True, 0.0
                 starts = [row + len(run) if len(run) > 1 else starts[0], row + len(run)]
@@ -131,26 +128,31 @@ def _chance(figures: Floats, label: str, odd: bool, rows: Floats, statistics: Fl
     slack[_MIN : _MIN + 4] = 0
     close = gaps <= slack + 1e-9 * np.abs(figures)
     named = [index for index, word in enumerate(_WORDS) if word.search(label)]
+    ordinary = (rows == figures).any(axis=0).all()
     for index in named:
-        near = close[index] | (gaps[index] <= 0.01 * np.abs(figures) * (index < _MIN))
-        needed = 1 if index == _SUM else (len(near) + 1) // 2 if index == _MEAN else len(near)
-        if near.all() or np.count_nonzero(near & (figures != 0)) >= needed:
-            return 0.0 if index < _MIN else 1e-4  # Max is also a first name
+        leeway = 0.01 * np.abs(figures) if index == _SUM else 0.03 * statistics[_SPREAD]
+        near = close[index] | (gaps[index] <= leeway)
+        telling = np.count_nonzero(
+            near & (figures != 0) & ((statistics[_SPREAD] > 0) | (index == _SUM))
+        )
+        if near.all() or telling >= {_SUM: 1, _MEAN: len(near) / 2}.get(index, np.inf):
+            # Max is also a first name, and Average an answer.
+            return 0.0 if index == _SUM or (near.all() and not ordinary) else 1e-4
     if len(rows) < 2 or np.allclose(2 * rows[-1], figures, rtol=0.02):  # as in 1, 1, 2, 4, 8
         return 0.5 if named else 1.0
 
     # Data is taken to follow a Cauchy law, whose heavy tails keep outliers in.
-    scale, width = np.fmax(statistics[3], step), np.maximum(step, 2 * gaps)
+    scale, width = np.fmax(statistics[_SPREAD], step), np.maximum(step, 2 * gaps)
     density = scale / np.pi / (scale**2 + (figures - statistics[_MEAN]) ** 2)
     each = np.maximum(width * density, np.mean(np.abs(rows - figures) <= step / 2, axis=0))
     grid = np.gcd.reduce(np.rint(np.nan_to_num(rows) * 1e4).astype(int))
     each /= np.where((np.rint(figures * 1e4) % grid > 0) & (len(rows) > 4), len(rows), 1)
-    chances = np.where(close, np.where(statistics[3] > step, each, 1), np.inf).prod(axis=1)
+    chances = np.where(close, np.where(statistics[_SPREAD] > step, each, 1), np.inf).prod(axis=1)
     if 2 * close[_SUM].sum() > len(figures):  # beside its sums, a total may hold a year or a rate
         factors = np.where(close[_SUM], each[_SUM], 900)
         chances[_SUM] = np.sqrt(factors.min() * factors.prod())  # large rows are large throughout
     least = min(chances[_SUM] / (10 if chances[_SUM] < 1e-3 else 1), 8 * chances[1:].min())
-    if (rows == figures).any(axis=0).all():
+    if ordinary:
         least = max(least, 0.05)  # columns are not independent: one pupil may top them all
     if not (label or odd):  # the centre of a designed experiment is the mean of its other runs
         least = chances[_SUM] if chances[_SUM] < 1e-3 else 1

@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeGuard
 
@@ -36,7 +37,11 @@ def read_sheet(data: bytes, sheet: str | int | None) -> tuple[Grid, tuple[str, .
     limits.check_bytes(len(text))
     if not text:
         raise DataError("empty_sheet", sheet=found["sheet"])
-    return split(text, ",", found["width"]), tuple(found["sheets"]), found["sheet"]
+    return (
+        replace(split(text, ",", found["width"]), separator=""),
+        tuple(found["sheets"]),
+        found["sheet"],
+    )
 
 
 def _check_unpacked_size(data: bytes) -> None:
