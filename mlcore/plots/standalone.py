@@ -4,7 +4,7 @@ import base64
 import html
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from importlib.resources import files
 from pathlib import Path
@@ -12,6 +12,7 @@ from pathlib import Path
 from mlcore.errors import DataError
 from mlcore.optimisers import Objective
 from mlcore.plots.descent import Side, descent_picture
+from mlcore.plots.markup import escaped, tag
 from mlcore.plots.palette import nth_style
 from mlcore.plots.picture import Picture
 from mlcore.plots.spaces import DataSpace, Names, ParameterSpace
@@ -39,6 +40,7 @@ body {{
   font-family: system-ui, sans-serif;
 }}
 h1 {{ margin: 0 0 4px; font-size: 1.2rem; }}
+main > p {{ margin: 0 0 6px; }}
 {css}
 </style>
 <script>{plotly}</script>
@@ -57,9 +59,10 @@ new Player(document.querySelector("main"), picture);
 """
 
 
-def to_html(picture: Picture, title: str = "") -> str:
-    """A whole page. The slider is left out: other values of α would need the engine."""
-    heading = f"<h1>{html.escape(title)}</h1><p>{html.escape(picture.caveat)}</p>" if title else ""
+def to_html(picture: Picture, title: str = "", paragraphs: Sequence[str] = ()) -> str:
+    """A whole page. Its slider and its knobs stay put: other values would need the engine."""
+    said = [tag("p", words) for words in (*paragraphs, picture.caveat) if words]
+    heading = escaped(tag("h1", title) if title else "", *said)
     return _PAGE.format(
         lang=picture.t.lang,
         title=html.escape(title or "Descent Lab"),
@@ -68,7 +71,7 @@ def to_html(picture: Picture, title: str = "") -> str:
         plotly=(PLOTLY_FOLDER / "plotly.min.js").read_text(encoding="utf-8"),
         modules=json.dumps({"imports": _modules()}),
         # Escaped, so that no column name can close the script element.
-        picture=replace(picture.settled(), slider=None).to_json().replace("<", r"\u003c"),
+        picture=picture.settled().to_json().replace("<", r"\u003c"),
     )
 
 

@@ -10,9 +10,12 @@ import numpy as np
 from mlcore.data.builtin import SOURCES
 from mlcore.landscapes import LANDSCAPES
 from mlcore.outcomes import Status
+from mlcore.plots.markup import escaped, tag
 from mlcore.plots.picture import Picture
+from mlcore.plots.standalone import to_html
 from mlcore.run import Trace
 from mlcore.text import Translator
+from mlcore.ui import lesson
 from mlcore.ui.lab import Lab
 
 
@@ -32,6 +35,14 @@ class Run:
 
 def run_of(lab: Lab, picture: Picture) -> Run:
     return Run(picture, lab.traces, _cost_code(lab), lab.private)
+
+
+def offline_page(lab: Lab, picture: Picture) -> str:
+    """With the scene's question, and its answer once that is on the screen."""
+    t, e = lab.t, lab.experiment
+    parts = ["question", "answer"][: 1 + e.reveal] if e.scene else []
+    said = [escaped(tag("b", t(f"lesson.{p}")), " ", t(f"scene.{e.scene}.{p}")) for p in parts]
+    return to_html(picture, lesson.title(lab) or t(f"page.{lab.page}.title"), said)
 
 
 def step_rows(trace: Trace) -> list[list[float]]:

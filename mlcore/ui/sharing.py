@@ -10,7 +10,6 @@ import segno
 import streamlit as st
 
 from mlcore.plots.markup import tag
-from mlcore.plots.standalone import to_html
 from mlcore.ui import downloads, exports, links
 from mlcore.ui.exports import Run
 from mlcore.ui.lab import Lab
@@ -87,14 +86,13 @@ def is_local(link: str) -> bool:
 def _downloads(lab: Lab, run: Run) -> None:
     t = lab.t
     picture = replace(run.picture, private=run.private)
-    title = t(f"page.{lab.page}.title")
     # Each file is made only when its button is pressed.
     files = {
         **{
             suffix: (label, f"-{suffix}.csv", "text/csv", make)
             for suffix, (label, make) in run.tables.items()
         },
-        "html": (t("share.html"), ".html", "text/html", lambda: to_html(picture, title)),
+        "html": (t("share.html"), ".html", "text/html", lambda: exports.offline_page(lab, picture)),
         "csv": (
             t("share.csv"),
             ".csv",

@@ -44,7 +44,11 @@ export class Slider {
     if (!spec) return inputs.rest("slider", [0], true);
     setText(this.name, spec.label);
     this.root.style.setProperty("--accent", spec.color);
-    Object.assign(this.input, { max: spec.values.length - 1, ariaLabel: spec.label });
+    Object.assign(this.input, {
+      max: spec.values.length - 1,
+      ariaLabel: spec.label,
+      disabled: !this.player.interactive,
+    });
     this.input.dataset.testid = spec.testid;
     this.limit.hidden = !spec.limit;
     if (spec.limit) {
