@@ -52,6 +52,8 @@ class Mark:
     length: float | None = None  # in pixels, for an arrow that shows a direction only
     label: str | None = None  # each {} takes the next slot
     slots: Sequence[Slot] = ()
+    gaps: bool = False  # its NaNs are meant: they leave a point out, or break a line
+    at_edge: bool = False  # points that left the plot are marked at its edge; a lone one always is
     centred: bool = False  # the label sits on the point, not beside it
 
 
@@ -110,6 +112,7 @@ class Card:
     slots: Sequence[Slot] = ()
     area: str | None = None
     late: Callable[[], str] | None = None  # slow markup, which replaces `html` after the picture
+    follows_slider: bool = False  # if not, it stands back while another value is previewed
 
     def settled(self) -> "Card":
         return replace(self, html=self.late(), late=None) if self.late else self

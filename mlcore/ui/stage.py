@@ -9,7 +9,7 @@ from typing import Any
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-from mlcore.plots.picture import Picture
+from mlcore.plots.picture import Changes, Picture
 from mlcore.plots.standalone import PLAYER_FOLDER, PLOTLY_FOLDER
 from mlcore.ui import state
 
@@ -25,11 +25,11 @@ def play(picture: Picture) -> None:
     picture = replace(picture, private=private)
     body = picture.to_json(_PRESENTING_SCALE if e.present else 1)
     # The clock keeps its place through changes of control, but not into another scene or view.
-    episode = json.dumps(f"{e.scene} {e.reveal} {state.lab().view}")
-    message = f'{{"answered":{visit.answered or 0},"episode":{episode},"picture":{body}}}'
+    episode = f"{e.scene} {e.reveal} {state.lab().view}"
+    replays = st.session_state.get("replays", 0)
+    about = json.dumps({"answered": visit.answered or 0, "episode": episode, "replays": replays})
+    message = f'{about[:-1]},"picture":{body}}}'
     _component("showPicture")(data=message.encode(), key="player", on_request_change=_hear)
-    if picture.late and not visit.dragging:
-        _component("receiveLate")(data=picture.late().json.encode(), key="late")
     _awaiting.set(None if visit.dragging else picture)
 
 
@@ -39,6 +39,14 @@ def send_late() -> None:
     _awaiting.set(None)
     if picture and any(card.late for card in picture.cards):
         _component("receiveCards")(data=picture.late_cards_json().encode(), key="late-cards")
+    if picture and picture.late:
+        _component("receiveLate")(data=picture.late().json.encode(), key="late")
+
+
+def change_and_replay(changes: Changes) -> None:
+    """For a button whose point is to watch the new run from its first step."""
+    state.change(changes)
+    st.session_state["replays"] = st.session_state.get("replays", 0) + 1
 
 
 def listen_to_clicker(on_click: Callable[[int], None]) -> None:

@@ -6,7 +6,7 @@ import { element, setText } from "./dom.js";
 /** Markup made and escaped in Python, whose slots are filled here as text. */
 export class Card {
   /** @type {CardSpec} */
-  #spec = { html: "", slots: [], late: false };
+  #spec = { html: "", slots: [], late: false, follows_slider: false };
   /** @type {HTMLElement[]} */
   #parts = [];
 
@@ -40,7 +40,9 @@ export class Card {
   }
 
   paint() {
-    const { values, look } = this.player;
+    const { values, look, inputs, slider } = this.player;
+    const behind = inputs.moved("slider") && !(this.#spec.follows_slider && slider.previewing);
+    this.root.toggleAttribute("data-behind", behind);
     for (const part of this.#parts) {
       const slot = this.#spec.slots[Number(part.dataset.slot ?? part.dataset.when)];
       if (part.dataset.slot) setText(part, values.text(slot, look.lang));

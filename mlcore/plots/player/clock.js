@@ -61,6 +61,12 @@ export class Clock {
     this.seek(0);
   }
 
+  /** Plays from the first step, or only goes there for a reader who asked for less motion. */
+  replay() {
+    this.seek(0);
+    if (!this.#calm.matches) this.toggle();
+  }
+
   toggle() {
     if (this.playing) return this.seek(this.step);
     if (this.position >= this.#ticks) this.#moveTo(0);

@@ -1,7 +1,14 @@
 // Draws the marks on the canvas that lies over a plot.
 
 import { Labels } from "./labels.js";
-import { clipped, inside, strokeSegments, traceSymbol, visibleSegments } from "./shapes.js";
+import {
+  clipped,
+  edgeTowards,
+  inside,
+  strokeSegments,
+  traceSymbol,
+  visibleSegments,
+} from "./shapes.js";
 
 /** @import {Look, Mark, Pixel, Ref} from "./types.js" */
 /** @import {Frame} from "./axes.js" */
@@ -18,6 +25,7 @@ import { clipped, inside, strokeSegments, traceSymbol, visibleSegments } from ".
 
 // Where along a line its label is tried, as shares of the visible length.
 const LABEL_PLACES = [0.62, 0.45, 0.8, 0.3, 0.92, 0.15];
+const OVERHANG = 5; // how far marks may reach beyond the axes, in pixels
 
 /**
  * @param {{frame: Frame, values: Values}} brush
@@ -59,12 +67,43 @@ function stamp({ pen, frame, look }, mark, pixels, size, outlined = true) {
   pen.strokeStyle = ring ? pen.fillStyle : look.paper;
   pen.lineWidth = (ring ? mark.width : 2) * look.scale;
   for (const pixel of pixels) {
-    if (!inside(frame.box, pixel, 10)) continue;
+    if (!inside(frame.box, pixel, OVERHANG)) continue;
     pen.beginPath();
     traceSymbol(pen, mark.symbol, pixel, size * look.scale);
     if (outlined || ring) pen.stroke();
     if (!ring) pen.fill();
   }
+}
+
+/**
+ * An arrowhead at the plot's edge for each pixel that is too far out to be stamped.
+ * @param {Brush} brush
+ * @param {Pixel[]} pixels
+ * @param {number} size
+ * @returns {Pixel[]} Where they are.
+ */
+function pointOutwards({ pen, frame, look }, pixels, size) {
+  const gone = pixels.filter(
+    ([x, y]) => !Number.isNaN(x) && !Number.isNaN(y) && !inside(frame.box, [x, y], OVERHANG),
+  );
+  const length = (5 + 1.4 * size) * look.scale;
+  pen.setLineDash([]);
+  Object.assign(pen, { strokeStyle: look.paper, lineWidth: 2 * look.scale });
+  return gone.map((pixel) => {
+    const { at, angle } = edgeTowards(frame.box, pixel);
+    pen.beginPath();
+    for (const [turn, reach] of [
+      [0, 0],
+      [-0.55, length],
+      [0, 0.55 * length],
+      [0.55, length],
+    ])
+      pen.lineTo(at[0] - reach * Math.cos(angle + turn), at[1] - reach * Math.sin(angle + turn));
+    pen.closePath();
+    pen.stroke();
+    pen.fill();
+    return at;
+  });
 }
 
 /** @param {[Pixel, Pixel][]} segments */
@@ -122,7 +161,8 @@ const DRAW = {
     strokeSegments(pen, visibleSegments(frame.box, [...walked, head]));
     if (mark.size) stamp(brush, mark, walked.slice(1, 41), mark.size, false);
     stamp(brush, mark, [head], 5);
-    return mark.label ? [...anchorsAlong(whole), head] : [];
+    const [edge = head] = pointOutwards(brush, [head], 5);
+    return mark.label ? [...anchorsAlong(whole), edge] : [];
   },
 
   points(brush, mark) {
@@ -130,7 +170,8 @@ const DRAW = {
     stamp(brush, mark, pixels, mark.size, pixels.length < 20);
     const shown = pixels.slice(0, 1).filter((pixel) => inside(brush.frame.box, pixel));
     if (pixels.length === 1) brush.labels.avoid(pixels[0], mark.size);
-    return shown;
+    if (pixels.length > 1 && !mark.at_edge) return shown;
+    return [...shown, ...pointOutwards(brush, pixels, mark.size)].slice(0, 1);
   },
 
   segments(brush, mark) {
@@ -199,7 +240,12 @@ export function drawMarks(surface, marks, grips) {
   }
   pen.save();
   pen.beginPath();
-  pen.rect(left - 5, top - 5, right - left + 10, bottom - top + 10);
+  pen.rect(
+    left - OVERHANG,
+    top - OVERHANG,
+    right - left + 2 * OVERHANG,
+    bottom - top + 2 * OVERHANG,
+  );
   pen.clip();
   pen.lineJoin = "bevel";
   for (const mark of marks) {

@@ -45,6 +45,23 @@ export function inside(box, [x, y], margin = 0) {
 }
 
 /**
+ * Where on the box's edge to mark a pixel that lies beyond it, and which way it lies.
+ * @param {Frame["box"]} box
+ * @param {Pixel} pixel
+ * @returns {{at: Pixel, angle: number}}
+ */
+export function edgeTowards({ left, right, top, bottom }, pixel) {
+  const middle = [(left + right) / 2, (top + bottom) / 2];
+  const half = [(right - left) / 2, (bottom - top) / 2];
+  const offset = pixel.map((part, k) => Math.min(Math.max(part - middle[k], -1e30), 1e30));
+  const excess = offset.map((part, k) => Math.max(Math.abs(part) / half[k], 1));
+  // A coordinate that is in range is kept. With both out, the mark is in line with the point.
+  const shrink = Math.min(...excess) > 1 ? excess.map(() => Math.max(...excess)) : excess;
+  const [x, y] = offset.map((part, k) => part / shrink[k]);
+  return { at: [middle[0] + x, middle[1] + y], angle: Math.atan2(offset[1] - y, offset[0] - x) };
+}
+
+/**
  * The part of a segment near the box. A diverging path reaches 1e30, where canvas lines misdraw.
  * @param {Frame["box"]} box
  * @param {Pixel} from

@@ -21,13 +21,14 @@ let clicker;
 /** @type {LateCards | undefined} */
 let lateCards;
 let lastEpisode = "";
+let lastReplays = 0;
 
 /** @param {Uint8Array} bytes */
 const parsed = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
 
 /** @param {Component} component */
 export function showPicture({ data, parentElement, setTriggerValue }) {
-  const { picture, answered, episode } = parsed(data);
+  const { picture, answered, episode, replays } = parsed(data);
   // Setting it again, even to the same value, would restyle the whole page.
   if (document.documentElement.lang !== picture.lang) document.documentElement.lang = picture.lang;
   const player = players.get(parentElement);
@@ -40,6 +41,8 @@ export function showPicture({ data, parentElement, setTriggerValue }) {
     players.set(parentElement, new Player(parentElement, picture, late, post));
     players.get(parentElement)?.receiveCards(lateCards);
   }
+  if (replays > lastReplays) player?.clock.replay();
+  lastReplays = replays;
   return () => {
     // Streamlit also calls this for a run that a newer one overtook, while still mounted.
     if (parentElement.isConnected) return;

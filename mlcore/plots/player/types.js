@@ -28,6 +28,7 @@
  * @property {string} [symbol]
  * @property {string} [label]
  * @property {number} [length]
+ * @property {boolean} at_edge
  * @property {boolean} centred
  * @property {Slot[]} slots
  *
@@ -54,7 +55,7 @@
  * @property {Target} [target]
  * @property {boolean} zoomable
  *
- * @typedef {{html: string, slots: Slot[], area?: string, late: boolean}} CardSpec
+ * @typedef {{html: string, slots: Slot[], area?: string, late: boolean, follows_slider: boolean}} CardSpec
  * @typedef {{picture: string, markup: (string | null)[]}} LateCards
  * @typedef {{ticks: number, caption: string, reading: Slot, opens_at?: number}} ClockSpec
  * @typedef {{keys: (string | null)[], value: number[], low: number[], high: number[], live: boolean}} HandleSpec
