@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import betaln, logit
+from scipy.optimize import brentq
+from scipy.special import betaln, xlog1py, xlogy
 
 from mlcore.arrays import Floats
 from mlcore.cost import Cost
-from mlcore.losses import LOGISTIC
-from mlcore.noise import Noise
+from mlcore.noise import GAUSSIAN, Noise
 from mlcore.optimisers import Objective
 
 # Half the 95% quantile of χ² with two degrees of freedom.
@@ -48,15 +48,27 @@ class Likelihood:
         """ℓ, from J."""
         return np.negative(cost) / self.unit - self.constant
 
-    def region(self, sketch: Objective, corners: int = 60) -> Floats | None:
+    def known_scale_errors(self) -> Floats | None:
+        """The standard errors of a line when σ is given, as opposed to estimated."""
+        if self.noise is not GAUSSIAN:
+            return None
+        x, m = self.cost.X[:, 1], self.cost.m
+        return np.asarray(self.scale * np.sqrt(np.array([np.mean(x**2), 1]) / (m * x.var())))
+
+    def region(
+        self, sketch: Objective, corners: int = 60, scale_known: bool = True
+    ) -> Floats | None:
         """The edge of the 95% likelihood region of two parameters, where ℓ is 3.0 below its top.
 
+        If σ is estimated, it is the wider region of the F test, which is exact for least squares.
         None if it is too thin for floats to trace.
         """
-        best = self.cost.optimum.theta
+        best, rise = self.cost.optimum.theta, REGION_DROP * self.unit
+        if not scale_known:
+            rise = self.cost.optimum.value * np.expm1(2 * REGION_DROP / (self.cost.m - 2))
         angles = np.linspace(0, 2 * np.pi, corners + 1)
         # The edge is nearly this ellipse, so each ray only needs a short search.
-        hessian = self.cost.hessian(best) / self.unit
+        hessian = self.cost.hessian(best) * REGION_DROP / rise
         sizes = np.sqrt(np.diag(hessian))  # so that the feature's unit does not matter
         curvatures, directions = np.linalg.eigh(hessian / np.outer(sizes, sizes))
         if not curvatures[0] > 1e-14:
@@ -65,7 +77,7 @@ class Likelihood:
             np.column_stack([np.cos(angles), np.sin(angles)]) / np.sqrt(curvatures) @ directions.T
         )
         rays = rays / sizes
-        level = sketch.value(best) + REGION_DROP * self.unit
+        level = sketch.value(best) + rise
         near, far = np.zeros((len(rays), 1)), np.full((len(rays), 1), 64.0)
         with np.errstate(over="ignore"):
             for _ in range(18):
@@ -77,8 +89,29 @@ class Likelihood:
 
 def likeliest_scale(cost: Cost, noise: Noise) -> float:
     """σ or b at the maximum; 1 for a perfect fit, whose best scale would be 0."""
+    return 1.0 if fits_perfectly(cost, noise) else noise.likeliest_scale(cost.optimum.value, cost.m)
+
+
+def fits_perfectly(cost: Cost, noise: Noise) -> bool:
     scale = noise.likeliest_scale(max(cost.optimum.value, 0.0), cost.m)
-    return scale if scale > 1e-10 * float(np.abs(cost.y).max()) else 1.0
+    return bool(noise.scale_symbol) and scale <= 1e-10 * float(np.abs(cost.y).max())
+
+
+def peak_along(cost: Cost, j: int, held: float, near: tuple[float, float]) -> float | None:
+    """The best θⱼ of a line whose other parameter is `held`; None if J only ever falls."""
+
+    def slope(value: float) -> float:
+        theta = np.where(np.arange(2) == j, value, held)
+        with np.errstate(all="ignore"):  # tamed, since an exponential overflows far out
+            return float(np.arcsinh(np.nan_to_num(cost.gradient(theta)[j])))
+
+    middle, half = (near[0] + near[1]) / 2, (near[1] - near[0]) / 2
+    for reach in half * 8.0 ** np.arange(20):
+        if slope(middle - reach) < 0 < slope(middle + reach):
+            within = 1e-13 * half
+            found = brentq(slope, middle - reach, middle + reach, xtol=within, maxiter=500)
+            return float(found) if abs(found) > 10 * within else 0.0
+    return None
 
 
 @dataclass(frozen=True)
@@ -88,8 +121,7 @@ class Coin:
 
     def cost(self, phi: Floats) -> Floats:
         """The cross-entropy of the throws when heads has probability φ. ℓ is its opposite."""
-        z, tails = logit(phi), self.throws - self.heads
-        return self.heads * LOGISTIC.value(z, np.ones(())) + tails * LOGISTIC.value(z, -np.ones(()))
+        return np.asarray(-xlogy(self.heads, phi) - xlog1py(self.throws - self.heads, -phi))
 
     @property
     def log_area(self) -> float:

@@ -3,10 +3,10 @@
 import numpy as np
 
 from mlcore.likelihood import Coin
-from mlcore.plots import figures, markup, palette
+from mlcore.plots import digits, figures, markup, palette
 from mlcore.plots.live import Live, from_input, moving
-from mlcore.plots.markup import Slots, filled, tag
-from mlcore.plots.objectives import three_curves
+from mlcore.plots.markup import Slots, tag
+from mlcore.plots.objectives import naive_product, three_curves
 from mlcore.plots.picture import Card, Grip, Handle, Mark, Panel, Picture, Slot
 from mlcore.text import Translator
 
@@ -17,7 +17,9 @@ _MOST_BARS = 100
 def coin_picture(t: Translator, coin: Coin, at: float, with_area: bool = True) -> Picture:
     phi, best = from_input("phi").column(0), coin.heads / coin.throws
     near = best + np.linspace(-3, 3, 61) / np.sqrt(coin.throws)
-    knots = np.unique(np.clip([*np.linspace(0, 1, 301), *near, best], _EDGE, 1 - _EDGE))
+    # ℓ falls to −∞ at an end, unless its peak is there.
+    ends = min(_EDGE, best / 2), max(1 - _EDGE, (1 + best) / 2)
+    knots = np.unique(np.clip([*np.linspace(0, 1, 301), *near, best], *ends))
     costs = coin.cost(knots)
     cost = moving("phi", phi.through(knots, costs), coin.cost(np.array(at)))
 
@@ -25,7 +27,7 @@ def coin_picture(t: Translator, coin: Coin, at: float, with_area: bool = True) -
         gain = ((1, 0), (0, 0))
         return Grip("phi", phi, height, t("grip.phi"), gain=gain, anywhere=True, testid="cursor")
 
-    curves = three_curves(t, "φ", knots, costs, np.negative, phi, cost, cost * -1, grip)
+    curves = three_curves(t, "φ", knots, costs, best, np.negative, phi, cost, cost * -1, grip)
     return Picture(
         t,
         [*curves, _throws_panel(t, coin, phi)],
@@ -50,7 +52,7 @@ def _throws_panel(t: Translator, coin: Coin, phi: Live) -> Panel:
         if first < last:
             left, right = edges[:-1] + 0.5 + gap, edges[1:] + 0.5 - gap
             marks.append(Mark("bars", left, 0, right, chance, color=color, opacity=0.75))
-            label, slots = t(f"coin.{name}", p="{}"), [Slot(chance, 3)]
+            label, slots = t(f"coin.{name}", p="{}"), [Slot(chance, digits.ALL)]
             marks.append(Mark("text", left[0], chance, color=color, label=label, slots=slots))
     x = figures.axis(t("coin.throw"), (0.4, throws + 0.6), showgrid=False, tickformat="d")
     if throws < 7:
@@ -60,14 +62,12 @@ def _throws_panel(t: Translator, coin: Coin, phi: Live) -> Panel:
 
 def _numbers(t: Translator, coin: Coin, phi: Live, cost: Live, at: float, with_area: bool) -> Card:
     slots, heads, tails = Slots(), coin.heads, coin.throws - coin.heads
-    product = (
-        f"{{{slots.latex(phi, 3)}}}^{{{heads}}} \\times {{{slots.latex(1 - phi, 3)}}}^{{{tails}}}"
-    )
+    chances = [slots.latex(chance, digits.ALL) for chance in (phi, 1 - phi)]
+    product = rf"{{{chances[0]}}}^{{{heads}}} \times {{{chances[1]}}}^{{{tails}}}"
     notes = [
         t("coin.best", k=heads, m=coin.throws, phi=heads / coin.throws),
         t("coin.area", area=t.exp(coin.log_area, 3)),
     ]
-    naive = slots.text(moving("phi", np.nan, at**heads * (1 - at) ** tails))
     return slots.card(
         markup.line(
             r"L = \phi^k (1 - \phi)^{m-k}",
@@ -78,6 +78,6 @@ def _numbers(t: Translator, coin: Coin, phi: Live, cost: Live, at: float, with_a
             rf"\ell = \log L = {slots.latex(cost * -1)} \qquad", rf"J = -\ell = {slots.latex(cost)}"
         ),
         tag("p", " ".join(notes[: 1 + with_area])),
-        tag("p", filled(t("likelihood.naive"), product=naive), class_="dl-muted"),
+        naive_product(t, slots, "phi", at**heads * (1 - at) ** tails),
         area="numbers",
     )

@@ -9,7 +9,7 @@ from mlcore.plots import palette
 from mlcore.plots.live import Live, from_input, live
 from mlcore.plots.objectives import COLORS
 from mlcore.plots.picture import Mark, Slot
-from mlcore.plots.pointwise import per_example, scores
+from mlcore.plots.pointwise import exact_at_rest, per_example, scores
 from mlcore.plots.spaces import DataSpace
 
 POINTED = from_input("example")
@@ -18,14 +18,14 @@ _WHOLE_LAWS = 5  # examples that show their whole law, besides the one pointed a
 _MOST_COUNTS = 40
 
 
-def density_marks(likelihood: Likelihood, data: DataSpace, theta: Live) -> list[Mark]:
+def density_marks(likelihood: Likelihood, data: DataSpace, theta: Live, at: Floats) -> list[Mark]:
     labels, scale = likelihood.cost.loss.labels, likelihood.scale
 
     def density(z: Floats, y: Floats) -> Floats:
         return np.exp(likelihood.noise.log_density(z, y, scale))
 
     z, x, y = scores(data, theta), live(data.x), live(data.y)
-    p = per_example(density, labels, z, data.labels, unit=scale)
+    p = exact_at_rest(per_example(density, labels, z, data.labels, scale), density, data, at)
     if labels is Labels.BINARY:
         # From the other class's level up to the curve: a stroke as long as the probability.
         start, end = (x, live(1 - data.y)), (x, data.prediction(theta, data.x))

@@ -1,14 +1,16 @@
 """The step inspector: the rule with this step's numbers in it, and its geometry."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from mlcore.arrays import Floats
 from mlcore.cost import Cost
-from mlcore.plots import markup, rules
+from mlcore.noise import BERNOULLI
+from mlcore.plots import digits, markup, rules
 from mlcore.plots.descent import Side
-from mlcore.plots.live import Live, live, moving
+from mlcore.plots.live import Coordinates, Live, live, moving
 from mlcore.plots.markup import Html, Slots, filled, tag
 from mlcore.plots.picture import Card, Mark
 from mlcore.plots.spaces import DataSpace, ParameterSpace
@@ -27,22 +29,34 @@ class Explanation:
     rule: tuple[str, ...]
     numbers: dict[str, Floats]
 
+    @cached_property
+    def digits(self) -> dict[str, Floats]:
+        """For each name, how many digits each step needs if it is to be redone by hand."""
+        lines = [line.replace("theta =", "next =") for line in self.rule]
+        lines += ["residual = y - h"] * ("h" in self.numbers)
+        return digits.needed(lines, self.numbers)
+
 
 def explain(trace: Trace) -> Explanation:
-    numbers = {**trace.terms, "theta": trace.thetas[:-1], "next": trace.thetas[1:]}
-    cost = trace.cost
+    before, cost = trace.thetas[:-1], trace.cost
+    after = digits.without_dust(trace.thetas[1:], before)
+    numbers = {**trace.terms, "theta": before, "next": after}
+    if "hessian" in numbers and "step" in numbers:
+        step = numbers["step"]
+        numbers["step"] = digits.without_dust(step, np.abs(step).max(axis=1, keepdims=True) / 1e3)
     if "example_gradient" not in numbers or not isinstance(cost, Cost):
         return Explanation(trace.method.rule, numbers)
     # One example's gradient is its residual times its x, which is how the lesson writes LMS.
     rows = numbers["rows"][:, 0]
     x, y = cost.X[rows], cost.y[rows]
-    residual = -cost.loss.slope((numbers["theta"] * x).sum(axis=1), y)
-    numbers |= {
-        "x": x,
-        "residual": residual,
-        "shrink": numbers["example_gradient"] + residual[:, None] * x,
-        "correction": numbers["next"] - numbers["theta"],
-    }
+    z = (before * x).sum(axis=1)
+    residual, h = -cost.loss.slope(z, y), cost.loss.predict(z)
+    shrink = cost.penalty * before / cost.m
+    correction = numbers["alpha"][:, None] * (residual[:, None] * x - shrink)
+    numbers |= {"x": x, "residual": residual, "shrink": shrink, "correction": correction}
+    y = (y + 1) / 2 if cost.loss.noise is BERNOULLI else y
+    if np.allclose(residual, y - h):
+        numbers |= {"y": y, "h": h}
     return Explanation(_PENALISED_LMS if cost.l2 else _LMS, numbers)
 
 
@@ -72,14 +86,26 @@ def reading(walk: Walk, alpha: Live | None) -> Card:
     slots, rule, pieces = Slots(), walk.trace.method.rule, []
     if walk.trace.method.has_alpha and "/" not in rule[-1]:  # a fraction would not fit the line
         pieces.append(rules.in_symbols(rule[-1]))
+    now = walk.table.at(walk.row)
     if alpha:
-        pieces.append(rf"\alpha = {slots.latex(alpha, 3)}")
-    theta = [slots.latex(walk.theta.column(j), 3) for j in range(2)]
-    cost = walk.table.at(walk.row).column(2) + walk.trace.cost.optimum.value
+        pieces.append(_alpha_now(walk, alpha, slots))
+    theta = [slots.latex(now.column(j)) for j in range(2)]
+    previewed = now.column(2) + walk.trace.cost.optimum.value
+    cost = moving("slider", previewed, live(walk.trace.costs).at(walk.step))
     pieces += [rf"\theta = ({theta[0]} ;\, {theta[1]})", f"J = {slots.latex(cost)}"]
     name = tag("b", markup.glyph(walk.style), walk.label)
     strip = tag("div", name, *map(markup.math, pieces), class_="dl-line dl-strip")
-    return slots.card(strip, area="reading")
+    return replace(slots.card(strip, area="reading"), follows_slider=True)
+
+
+def _alpha_now(walk: Walk, alpha: Live, slots: Slots) -> str:
+    """The α of the update that leaves the step shown."""
+    settings, times = walk.trace.settings, walk.times
+    if not settings.decay or len(times) < 2:
+        return rf"\alpha = {slots.latex(alpha, digits.ALL)}"
+    shares = np.fromiter(replace(settings, alpha=1.0).alphas(), float, len(times))
+    share = walk.table.at(walk.row).column(3).through(times, shares)
+    return rf"\alpha_k = {slots.latex(alpha * share)}"
 
 
 @dataclass(frozen=True)
@@ -104,12 +130,16 @@ class _Step:
         return lines
 
     def _number(self, name: str) -> str:
-        values = self.explanation.numbers[name]
+        values, count = self.explanation.numbers[name], self._digits(name)
         if values.ndim == 1:
-            return self.slots.latex(self.now(values), form="factor")
+            return self.slots.latex(self.now(values), count, "factor")
         flat = self.now(values.reshape(len(values), -1))
-        cells = [self.slots.latex(flat.column(j)) for j in range(values[0].size)]
+        cells = [self.slots.latex(flat.column(j), count) for j in range(values[0].size)]
         return markup.matrix(np.reshape(cells, (2, -1)).tolist())
+
+    def _digits(self, name: str) -> Coordinates:
+        counts = self.explanation.digits.get(name)
+        return digits.USUAL if counts is None else live(counts, rough=True).at(self.walk.step)
 
     def _marks(self, *marks: Mark) -> list[Mark]:
         """They describe the exact run, so they step aside while α is being dragged."""
@@ -122,27 +152,27 @@ class _Step:
         fitted = cost.loss.predict(numbers["theta"][:, :1] + numbers["theta"][:, 1:] * xs)
         x, y, h = self.now(xs), self.now(data.drawn(cost.y[rows])), self.now(fitted)
         marks = self._marks(
-            Mark("segments", x, y, x, h, color=color, width=3),
-            Mark("points", x, y, color=color, symbol="ring", size=7, width=2.5),
+            Mark("segments", x, y, x, h, color=color, width=3, gaps=True),
+            Mark("points", x, y, color=color, symbol="ring", size=7, width=2.5, gaps=True),
         )
         if "residual" not in numbers:
             return _note(self.t("inspector.batch")), marks
         shown = {
             "i": self.slots.text(self.now(rows[:, 0] + 1), form="whole"),
-            **{name: self.slots.text(part) for name, part in dict(x=x, y=y, h=h).items()},
-            "r": self.slots.text(self.now(numbers["residual"])),
+            **{
+                name: self.slots.text(part, self._digits(name))
+                for name, part in dict(x=x, y=y, h=h).items()
+            },
+            "r": self.slots.text(self.now(numbers["residual"]), self._digits("residual")),
         }
-        is_residual = np.allclose(
-            numbers["residual"], data.drawn(cost.y[rows[:, 0]]) - fitted[:, 0]
-        )
-        key = "inspector.residual" if is_residual else "inspector.slope"
+        key = "inspector.residual" if "h" in numbers else "inspector.slope"
         return _note(filled(self.t(key), **shown)), marks
 
     def directions(self, space: ParameterSpace) -> tuple[Html, list[Mark]]:
         t, numbers, optima = self.t, self.explanation.numbers, space.problem.optima
         if not space.honest_angles:
             cure = markup.button(t("cure.standardise"), {"standardise": "1"})
-            return _note(t("inspector.distorted"), cure), []
+            return _note(t("inspector.distorted"), cure if space.honest_if_standardised else ""), []
         theta = numbers["theta"]
         down = -numbers["gradient"] / np.linalg.norm(numbers["gradient"], axis=1, keepdims=True)
         tangent = down[:, ::-1] * (1, -1) * np.ptp(space.window, axis=1).min() / 9
@@ -176,7 +206,7 @@ class _Step:
         axes = _level_set_axes(numbers["hessian"], step)
         x, y = (self.now(axes[:, j]) @ _LEVEL_SETS + centre[j] for j in range(2))
         marks = self._marks(
-            Mark("path", x, y, color=color, width=1.3, dash=(5, 3)),
+            Mark("path", x, y, color=color, width=1.3, dash=(5, 3), gaps=True),
             Mark(
                 "points", *centre, color=color, symbol="ring", size=9, label=self.t("mark.centre")
             ),

@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import isclose
 
 import numpy as np
 
 from mlcore.arrays import Floats
 from mlcore.fitting import Fit
-from mlcore.likelihood import Likelihood
+from mlcore.likelihood import Likelihood, fits_perfectly, likeliest_scale
 from mlcore.losses import LOGISTIC, Loss
-from mlcore.plots import figures, markup, palette
+from mlcore.plots import digits, figures, markup, palette
 from mlcore.plots.densities import density_marks
-from mlcore.plots.live import Live, from_input, moving
-from mlcore.plots.markup import Html, Slots, filled, tag
-from mlcore.plots.objectives import COLORS, Magnified, three_curves
+from mlcore.plots.live import Coordinates, Live, from_input, live, moving
+from mlcore.plots.markup import Html, Slots, tag
+from mlcore.plots.objectives import COLORS, Magnified, naive_product, three_curves
 from mlcore.plots.picture import Card, Clock, Figure, Grip, Mark, Panel, Picture, Target
 from mlcore.plots.pointwise import live_cost
 from mlcore.plots.spaces import DataSpace, ParameterSpace, theta_grip, theta_handle
@@ -36,9 +37,30 @@ class Inference:
     space: ParameterSpace
 
     @cached_property
+    def likeliest(self) -> float | None:
+        """The likeliest σ or b, if the law has one and the data leave it above 0."""
+        cost, noise = self.likelihood.cost, self.likelihood.noise
+        exists = noise.scale_symbol and not fits_perfectly(cost, noise)
+        return likeliest_scale(cost, noise) if exists else None
+
+    @property
+    def scale_known(self) -> bool:
+        """Whether the scale was given. The errors and the region then both take it as true."""
+        return self.likeliest is None or not isclose(self.likelihood.scale, self.likeliest)
+
+    @cached_property
+    def errors(self) -> Floats | None:
+        if self.fit.stderr is None or not np.isfinite(self.fit.stderr).all():
+            return None
+        given = self.likelihood.known_scale_errors() if self.scale_known else None
+        return self.fit.stderr if given is None else given
+
+    @cached_property
     def region(self) -> Floats | None:
-        valid = self.fit.stderr is not None and np.isfinite(self.fit.stderr).all()
-        return self.likelihood.region(self.space.problem.sketch) if valid else None
+        if self.errors is None:
+            return None
+        problem = self.space.problem
+        return self.likelihood.region(problem.sketch, scale_known=self.scale_known)
 
     @cached_property
     def peak(self) -> Figure:
@@ -56,22 +78,19 @@ class Inference:
         return {"data": [figures.contour(xs, ys, heights * 1.02, levels=8)], "layout": layout}
 
 
-def along_one(t: Translator, view: Inference, at: Floats, j: int) -> Picture:
-    """θⱼ moves and the other parameter stays where it is."""
+def along_one(t: Translator, view: Inference, at: Floats, j: int, peak: float | None) -> Picture:
+    """θⱼ moves and the other parameter stays where it is. `peak` is then the best θⱼ."""
     likelihood, problem = view.likelihood, view.space.problem
-
-    def slice_(values: Floats) -> Floats:
-        with np.errstate(over="ignore"):
-            costs = problem.sketch.value(np.where(np.arange(2) == j, values[:, None], at))
-        return np.minimum(costs, 1e200)
-
-    wide = np.linspace(*problem.window_holding(at)[j], 161)
-    half, best = np.ptp(problem.window[j]) / 5, wide[slice_(wide).argmin()]
+    half, best = np.ptp(problem.window[j]) / 5, problem.centre[j] if peak is None else peak
     knots = np.linspace(min(best - half, at[j] - half / 8), max(best + half, at[j] + half / 8), 121)
     for zoom in (1 / 12, 1 / 300):  # more knots round the peak, which narrows as m grows
-        best = knots[slice_(knots).argmin()]
         knots = np.union1d(knots, best + half * zoom * np.linspace(-1, 1, 41))
-    costs, cursor = slice_(knots), THETA.column(j)
+    thetas = np.where(np.arange(2) == j, np.append(knots, best)[:, None], at)
+    with np.errstate(over="ignore"):
+        sampled = np.minimum(problem.walked.value(thetas), 1e200)
+        # L would magnify the small offset of pooled rows, so the top is set by all of them.
+        offset = min(float(likelihood.cost.value(thetas[-1])), 1e200) - sampled[-1]
+    costs, cursor = sampled[:-1] + offset, THETA.column(j)
     cost = moving("theta", cursor.through(knots, costs), likelihood.cost.value(at))
 
     def grip(height: Live) -> Grip:
@@ -81,8 +100,10 @@ def along_one(t: Translator, view: Inference, at: Floats, j: int) -> Picture:
         )
 
     name, log = ("θ₀", "θ₁")[j], _log(likelihood, cost)
-    curves = three_curves(t, name, knots, costs, likelihood.log_from_cost, cursor, cost, log, grip)
-    held = t("likelihood.held", name=("θ₁", "θ₀")[j], value=float(at[1 - j]))
+    to_log = likelihood.log_from_cost
+    curves = three_curves(t, name, knots, costs, peak, to_log, cursor, cost, log, grip)
+    names = dict(name=("θ₁", "θ₀")[j], value=t.number(at[1 - j], digits.THETA), moved=name)
+    held = t("likelihood.held_no_peak" if peak is None else "likelihood.held", **names)
     on_line = [view.data.grip(THETA, 1, t("grip.line"), only=j)]
     return _picture(t, view, at, cost, curves, on_line, held)
 
@@ -116,13 +137,13 @@ def over_two(t: Translator, view: Inference, at: Floats) -> Picture:
 
 def against_cost(t: Translator, view: Inference, walk: Walk, clock: Clock, at: Floats) -> Picture:
     likelihood, space, lowest = view.likelihood, view.space, view.space.lowest
-    costs = walk.table.column(2) + lowest
+    costs = live(walk.trace.costs)
     magnified = Magnified(float(likelihood.log_from_cost(lowest)))
     widest = max(1.15 * (float(walk.trace.costs[0]) - lowest), 2 * likelihood.unit)
-    panels = []
-    # L is as good as 0 a few units above J*, so its plot stops there.
-    for name, reach in (("likelihood", min(widest, 8 * likelihood.unit)), ("log", widest)):
-        along = lowest + np.linspace(0, reach, 100)
+    # L is as good as 0 a few units above J*, so its curve needs most of its points there.
+    near = np.linspace(0, min(widest, 8 * likelihood.unit), 80)
+    along, panels = lowest + np.union1d(near, np.linspace(0, widest, 20)), []
+    for name in ("likelihood", "log"):
         curve, path = likelihood.log_from_cost(along), _log(likelihood, costs)
         y = figures.axis("ℓ", figures.padded(curve))
         if name == "likelihood":
@@ -142,14 +163,14 @@ def against_cost(t: Translator, view: Inference, walk: Walk, clock: Clock, at: F
     grip = theta_grip(THETA, t("grip.start"), caption=t("mark.start"))
     panels.append(Panel("cost", space.titled(t, "panel.contour"), space.contour, route, [grip]))
     slots = Slots()
-    words = _relation(likelihood, slots, costs.at(walk.row)), tag("p", t("likelihood.monotone"))
+    relation = _relation(likelihood, slots, costs.at(walk.row), walk.trace.costs, walk.row)
     return Picture(
         t,
         panels,
         areas=["likelihood log cost", "likelihood log numbers"],
         columns="1fr 1fr 1.15fr",
         rows="minmax(40%, 1fr) minmax(0, auto)",
-        cards=[slots.card(*words, area="numbers")],
+        cards=[slots.card(relation, tag("p", t("likelihood.monotone")), area="numbers")],
         clock=clock,
         handles={"theta": theta_handle(at, live=True)},
     )
@@ -182,14 +203,14 @@ def _picture(
     note: str = "",
 ) -> Picture:
     data, slots = view.data, Slots()
-    marks = density_marks(view.likelihood, data, THETA)
+    marks = density_marks(view.likelihood, data, THETA, at)
     title = t(f"likelihood.on_data_{data.problem.data.loss.labels}")
     on_data = data.panel(t, title, marks, grips=grips, target=Target("example", data.y, data.x))
-    naive = slots.text(moving("theta", np.nan, view.likelihood.naive_product(at)))
+    resting = np.atleast_1d(view.likelihood.cost.value(at))
     card = slots.card(
-        _relation(view.likelihood, slots, cost),
-        tag("p", filled(t("likelihood.naive"), product=naive), class_="dl-muted"),
-        _maximum(t, view.fit, note),
+        _relation(view.likelihood, slots, cost, resting),
+        naive_product(t, slots, "theta", view.likelihood.naive_product(at)),
+        _maximum(t, view, note),
         area="numbers",
     )
     handles = {"theta": theta_handle(at)}
@@ -200,35 +221,61 @@ def _log(likelihood: Likelihood, cost: Live) -> Live:
     return cost * (-1 / likelihood.unit) - likelihood.constant
 
 
-def _relation(likelihood: Likelihood, slots: Slots, cost: Live) -> Html:
-    """ℓ from J, in symbols and with the current constants, then L from ℓ."""
-    log, numbers = _log(likelihood, cost), slots.latex(cost, form="factor")
+def _relation(
+    likelihood: Likelihood, slots: Slots, cost: Live, exact: Floats, row: Coordinates = 0
+) -> Html:
+    """ℓ from J, in symbols and with the current constants, then L from ℓ.
+
+    At rest, `cost` is that `row` of `exact`.
+    """
+    minus_log = -likelihood.log_from_cost(exact)
+    constants = dict(unit=np.array(likelihood.unit), constant=np.array(likelihood.constant))
+    known = dict(constants, J=exact, result=minus_log)
+    # Four digits of L take four decimals of ℓ.
+    least = np.clip(np.floor(np.log10(np.abs(minus_log) + 1)) + 5, 5, 15)
+    counts = digits.needed(["result = J / unit + constant"], known, {"result": least})
+    if not likelihood.constant and not likelihood.noise.scale_symbol:
+        counts["J"] = least
+
+    def shown(name: str, value: Coordinates, form: markup.Form = "factor") -> str:
+        return slots.latex(value, live(counts[name], rough=True).at(row), form)
+
+    log, numbers = _log(likelihood, cost), shown("J", cost)
     if likelihood.noise.scale_symbol:
-        numbers = rf"{numbers} / {slots.latex(likelihood.unit, form='factor')}"
+        numbers += f" / {shown('unit', likelihood.unit)}"
     if likelihood.constant:
-        numbers += f" + {slots.latex(likelihood.constant, form='factor')}"
-    result = [f"= {slots.latex(log * -1, 5)}"] if likelihood.constant else []
+        numbers += f" + {shown('constant', likelihood.constant)}"
+    worked = likelihood.constant or likelihood.noise.scale_symbol
+    result = [f"= {shown('result', log * -1, 'number')}"] if worked else []
     return markup.escaped(
         markup.line(rf"-\ell = {likelihood.noise.relation}", f"= {numbers}", *result),
         markup.line(rf"L = e^{{\ell}} = {slots.latex(log, form='exp')}"),
     )
 
 
-def _maximum(t: Translator, fit: Fit, note: str) -> Html:
+def _maximum(t: Translator, view: Inference, note: str) -> Html:
+    fit, errors, symbol = view.fit, view.errors, view.likelihood.noise.scale_symbol
     if fit.status == "no_finite_optimum":
-        why = t(
-            "likelihood.no_maximum_counts"
-            if fit.positive_label is None
-            else "likelihood.no_maximum"
+        key = "no_maximum_counts" if fit.positive_label is None else "no_maximum"
+        return markup.escaped(tag("p", t(f"likelihood.{key}"), class_="dl-alarm"), tag("p", note))
+    if errors is None:
+        key, values = "maximum_alone", [t.number(value) for value in fit.theta]
+    else:
+        key = (
+            "maximum"
+            if not symbol
+            else "maximum_known"
+            if view.scale_known
+            else "maximum_estimated"
         )
-        return tag("p", why, class_="dl-alarm")
-    values = [t.number(value, 3) for value in fit.theta]
-    if fit.stderr is not None:
-        values = [_with_error(t, *pair) for pair in zip(fit.theta, fit.stderr, strict=True)]
-    key = "likelihood.maximum" if fit.stderr is not None else "likelihood.maximum_alone"
+        values = [_with_error(t, *pair) for pair in zip(fit.theta, errors, strict=True)]
+    said = t(f"likelihood.{key}", a=values[0], b=values[1], scale=view.likelihood.scale)
     exact = dict(zip(("theta0", "theta1"), map(repr, fit.theta.tolist()), strict=True))
-    go = markup.button(t("likelihood.go"), exact)
-    return markup.escaped(tag("p", t(key, a=values[0], b=values[1])), tag("p", note, go))
+    buttons = [markup.button(t("likelihood.go"), exact)]
+    if view.scale_known and view.likeliest:
+        label = t("likelihood.likeliest", symbol=symbol, scale=view.likeliest)
+        buttons.append(markup.button(label, {"sigma": None}))
+    return markup.escaped(tag("p", said), tag("p", note, *buttons))
 
 
 def _with_error(t: Translator, value: float, error: float) -> str:

@@ -31,7 +31,7 @@ class Live:
     def __add__(self, other: Coordinates) -> "Live":
         return Live("add", (self, live(other)))
 
-    def __mul__(self, factor: ArrayLike) -> "Live":
+    def __mul__(self, factor: Coordinates) -> "Live":
         return Live("scale", (self, live(factor)))
 
     def __sub__(self, other: Coordinates) -> "Live":

@@ -8,7 +8,7 @@ from scipy.special import expit, logit
 
 from mlcore.arrays import Floats
 from mlcore.losses import LOSSES, Labels, Loss
-from mlcore.plots import figures, markup, palette
+from mlcore.plots import digits, figures, markup, palette
 from mlcore.plots.live import Live, from_input, moving
 from mlcore.plots.markup import Slots, filled, tag
 from mlcore.plots.palette import Style, loss_style
@@ -197,10 +197,10 @@ def _table(
         for curve in curves
     ]
     header = [t("losses.loss_labels_model"), t("losses.formula"), "L", AGAINST[against].derivative]
-    numbers = {"at": slots.text(position, 3)}
+    numbers = {"at": slots.text(position, digits.ALL)}
     if against == "margin":
         numbers |= {
-            "phi": slots.text(read(expit)),
+            "phi": slots.text(read(expit), 6),
             "loss": slots.text(read(lambda u: -np.log(expit(u)))),
         }
     elif against == "probability":

@@ -89,8 +89,8 @@ class Slots:
         return rf"\text{{@{self._add(value, digits, form)}@}}"
 
     def when(self, condition: Coordinates, *content: str) -> Html:
-        """A block that is hidden while `condition` is 0 or NaN."""
-        return tag("div", *content, data_when=self._add(condition, 0, "number"))
+        """Markup that is hidden while `condition` is 0 or NaN."""
+        return tag("span", *content, data_when=self._add(condition, 0, "number"))
 
     def card(self, *content: str, area: str | None = None) -> Card:
         return Card(escaped(*content), self._slots, area)

@@ -8,7 +8,8 @@ import numpy as np
 
 from mlcore.arrays import Floats
 from mlcore.plots import figures, palette
-from mlcore.plots.live import Live
+from mlcore.plots.live import Live, moving
+from mlcore.plots.markup import Html, Slots, filled, tag
 from mlcore.plots.picture import Grip, Mark, Panel
 from mlcore.text import Translator
 
@@ -48,13 +49,17 @@ def three_curves(
     parameter: str,
     knots: Floats,
     costs: Floats,
+    peak: float | None,
     to_log: Callable[[Floats], Floats],
     cursor: Live,
     cost_at_cursor: Live,
     log_at_cursor: Live,
     grip: Callable[[Live], Grip],
 ) -> Sequence[Panel]:
-    """The three against one parameter. `grip` makes the knob that rides a curve at a height."""
+    """The three against one parameter, with a star at the `peak` if there is one.
+
+    `grip` makes the knob that rides a curve at a height.
+    """
     logs, best = to_log(costs), int(costs.argmin())
     magnified = Magnified(float(logs[best]))
     # A cost that explodes on one side would flatten the rest, so the lower end sets the range.
@@ -69,27 +74,28 @@ def three_curves(
     for name, (heights, here, y) in curves.items():
         low, high = y["range"]
         marks = [
-            Mark(
-                "segments",
-                knots[best],
-                low,
-                knots[best],
-                high,
-                color=palette.MUTED,
-                width=1,
-                dash=(4, 3),
-            ),
             Mark("segments", cursor, low, cursor, high, width=1, opacity=0.5),
             Mark("path", knots, heights, color=COLORS[name], width=2.5),
-            Mark(
-                "points",
-                knots[best],
-                heights[best],
-                symbol="star",
-                size=6,
-                label=t.number(knots[best], 3),
-            ),
         ]
+        if peak is not None:
+            line = Mark(
+                "segments", peak, low, peak, high, color=palette.MUTED, width=1, dash=(4, 3)
+            )
+            top = np.interp(peak, knots, heights)
+            marks = [
+                line,
+                *marks,
+                Mark("points", peak, top, symbol="star", size=6, label=t.number(peak)),
+            ]
         figure = figures.figure(figures.axis(parameter, (knots[0], knots[-1])), y)
         panels.append(Panel(name, t(f"likelihood.{name}_title"), figure, marks, [grip(here)]))
     return panels
+
+
+def naive_product(t: Translator, slots: Slots, handle: str, product: float) -> Html:
+    """What floats make of L as its definition reads. Only Python works that out, so it waits."""
+    if np.isnan(product):
+        return tag("p", t("likelihood.naive_lost"), class_="dl-muted")
+    known = slots.when(moving(handle, 0, 1), slots.text(product))
+    number = tag("span", known, tag("span", class_="dl-waiting"), class_="dl-either")
+    return tag("p", filled(t("likelihood.naive"), product=number), class_="dl-muted")

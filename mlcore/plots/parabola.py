@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from mlcore.arrays import Floats
-from mlcore.plots import figures, markup
+from mlcore.plots import digits, figures, markup
 from mlcore.plots.live import CLOCK, Live, from_input, live
 from mlcore.plots.markup import Slots, tag
 from mlcore.plots.palette import method_style
@@ -39,7 +39,7 @@ def parabola_picture(t: Translator, trace: Trace, verdict: Card) -> Picture:
         low, high = figures.padded(curve, 0.22)
         marks = [
             Mark("path", grid, curve, width=2.5, label=name),
-            Mark("points", thetas, values, color=color, size=3, opacity=0.5),
+            Mark("points", thetas, values, color=color, size=3, opacity=0.5, at_edge=True),
             Mark(
                 "path",
                 theta + offsets,
@@ -89,11 +89,18 @@ def _numbers(t: Translator, trace: Trace, first: Floats, second: Floats) -> Card
     slots, thetas, steps = Slots(), trace.thetas[:, 0], trace.steps
     lines = []
     if steps:  # at the end of the run, its last step stays on show
-        theta, slope, bend, after = (
-            slots.latex(_now(v[:steps])) for v in (thetas, first, second, thetas[1:])
-        )
         damped = "length" in trace.terms
-        length = slots.latex(_now(trace.terms["length"])) + r" \times" if damped else ""
+        numbers = dict(theta=thetas[:-1], slope=first[:-1], bend=second[:-1])
+        numbers["length"] = trace.terms["length"] if damped else np.ones(steps)
+        numbers["after"] = digits.without_dust(thetas[1:], thetas[:-1])
+        counts = digits.needed(["after = theta - length * slope / bend"], numbers)
+        theta, slope, bend, length, after = (
+            slots.latex(
+                _now(values), _now(counts[name]), "factor" if name == "length" else "number"
+            )
+            for name, values in numbers.items()
+        )
+        length = rf"{length} \times" if damped else ""
         rule = r"\theta \leftarrow \theta - " + "t" * damped + _RATIO
         lines.append(
             markup.line(rule, rf"= {theta} - {length} \frac{{{slope}}}{{{bend}}}", f"= {after}")

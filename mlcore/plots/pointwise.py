@@ -28,10 +28,17 @@ def per_example(function: Pointwise, labels: Labels, z: Live, y: Floats, unit: f
     return (y - z).through(unit * knots, function(-unit * knots, np.zeros_like(knots)))
 
 
-def example_losses(data: DataSpace, theta: Live) -> Live:
+def exact_at_rest(preview: Live, function: Pointwise, data: DataSpace, at: Floats) -> Live:
+    """`preview` while θ is dragged, and `function(z, y)` itself once θ is back `at` rest."""
+    with np.errstate(all="ignore"):
+        return moving("theta", preview, function(at[0] + at[1] * data.x, data.labels))
+
+
+def example_losses(data: DataSpace, theta: Live, at: Floats) -> Live:
     loss = data.problem.data.loss
     unit = float(np.ptp(data.y_range)) / 10
-    return per_example(loss.value, loss.labels, scores(data, theta), data.labels, unit)
+    preview = per_example(loss.value, loss.labels, scores(data, theta), data.labels, unit)
+    return exact_at_rest(preview, loss.value, data, at)
 
 
 def penalty(data: DataSpace, theta: Live) -> Live:
@@ -46,7 +53,7 @@ def live_cost(data: DataSpace, space: ParameterSpace, theta: Live, at: Floats) -
     if len(data.x) < cost.m:
         preview = theta.over(*space.heights)
     else:
-        preview = example_losses(data, theta) @ np.ones(cost.m)
+        preview = example_losses(data, theta, at) @ np.ones(cost.m)
         preview = preview + penalty(data, theta) if cost.l2 else preview
         preview = preview * (1 / cost.m) if cost.mean else preview
     return moving("theta", preview, cost.value(at))

@@ -139,6 +139,14 @@ class ParameterSpace:
         width, height = np.ptp(self.window, axis=1)
         return bool(1 / _MOST_STRETCH <= width / height <= _MOST_STRETCH)
 
+    @cached_property
+    def honest_if_standardised(self) -> bool:
+        """Whether there is an x to standardise, which gives θ₀ and θ₁ the same reach."""
+        if not self.problem.has_data:
+            return False
+        x = self.problem.data.X[:, 1]
+        return bool(x.std() > 0 and not np.allclose([x.mean(), x.std()], [0, 1]))
+
     @property
     def lowest(self) -> float:
         return self.problem.walked.optimum.value

@@ -4,9 +4,9 @@ import numpy as np
 
 from mlcore.arrays import Floats
 from mlcore.losses import Labels
-from mlcore.plots import figures, markup, palette
+from mlcore.plots import digits, figures, markup, palette
 from mlcore.plots.live import Live, from_input, live
-from mlcore.plots.markup import Slots, filled, tag
+from mlcore.plots.markup import Html, Slots, filled, tag
 from mlcore.plots.picture import Card, Mark, Panel, Picture, Slot, Target
 from mlcore.plots.pointwise import example_losses, live_cost, penalty, scores
 from mlcore.plots.spaces import DataSpace, ParameterSpace, theta_grip, theta_handle
@@ -19,7 +19,7 @@ _MODEL, _LOSS, _LIT, _BEST = palette.BLUE, palette.ORANGE, palette.INK, palette.
 def stacking(
     t: Translator, data: DataSpace, space: ParameterSpace, at: Floats, best: bool
 ) -> Picture:
-    losses, cost = example_losses(data, THETA), live_cost(data, space, THETA, at)
+    losses, cost = example_losses(data, THETA, at), live_cost(data, space, THETA, at)
     best = best and data.problem.cost.optimum.exists
     star = [space.optimum_mark(t("mark.optimum"))] if best else []
     grip = theta_grip(THETA, t("grip.theta"), testid="theta")
@@ -34,7 +34,7 @@ def stacking(
         areas=["data curve stack", "data theta stack"],
         columns="10fr 6fr 4fr",
         rows="1fr 1fr",
-        cards=[_sum_card(t, data, losses, cost)],
+        cards=[_sum_card(t, data, losses, cost, at)],
         footer_lines=2.8,
         handles={"theta": theta_handle(at)},
     )
@@ -86,7 +86,7 @@ def _curve_panel(t: Translator, data: DataSpace, losses: Live) -> Panel:
         marks.append(Mark("path", along, curve, color=palette.MUTED, width=1.5))
         span = figures.padded(curve, 0.05)
     marks += [
-        Mark("points", position, heights, color=_LOSS, size=3.5, opacity=0.8),
+        Mark("points", position, heights, color=_LOSS, size=3.5, opacity=0.8, at_edge=True),
         Mark("points", position.at(POINTED), heights.at(POINTED), color=_LIT, size=6),
     ]
     name = "L − min L" if counts else "L"
@@ -143,27 +143,48 @@ def _stack_panel(
     )
 
 
-def _sum_card(t: Translator, data: DataSpace, losses: Live, total: Live) -> Card:
-    slots, cost, (against, position) = Slots(), data.problem.data, _position(data)
+def _sum_card(t: Translator, data: DataSpace, losses: Live, total: Live, at: Floats) -> Card:
+    slots, cost = Slots(), data.problem.data
     sum_ = rf"\sum_{{i=1}}^{{{cost.m}}} L^{{(i)}}"
     if cost.l2:
         sum_ = rf"{sum_} + \tfrac{{\lambda}}{{2}} \theta_1^2"
     if cost.mean:
         sum_ = rf"\tfrac1m ({sum_})"
-    theta = [slots.latex(THETA.column(j), 3, "factor") for j in range(2)]
+    theta = [slots.latex(THETA.column(j), digits.THETA, "factor") for j in range(2)]
     formulas = markup.line(
         rf"z = {theta[0]} + {theta[1]} \, x \qquad",
         rf"L = {cost.loss.formula} \qquad",
         rf"J = {sum_} = {slots.latex(total, 5)}",
     )
-    numbers = dict(
-        i=slots.text(live(data.rows + 1).at(POINTED), form="whole"),
-        at=slots.text(position.at(POINTED)),
-        loss=slots.text(losses.at(POINTED)),
-        cost=slots.text(total),
-    )
-    pointed = slots.when(POINTED + 1, filled(t(f"losses.pointed_{against}"), **numbers))
+    pointed = slots.when(POINTED + 1, _pointed(t, data, losses, total, at, slots))
     hint = t("losses.point_hint") if cost.optimum.exists else t("losses.no_best")
     return slots.card(
         formulas, tag("div", pointed, tag("div", hint, class_="dl-muted"), class_="dl-either")
     )
+
+
+def _pointed(
+    t: Translator, data: DataSpace, losses: Live, total: Live, at: Floats, slots: Slots
+) -> Html:
+    """One example: what its loss is worked out from, that loss, and its share of J."""
+    cost, y = data.problem.data, data.labels
+    z = at[0] + at[1] * data.x
+    against, position = _position(data)
+    if cost.loss.labels is Labels.COUNTS:  # a count's loss does not follow from its residual
+        against, position, exact, rule = "score", scores(data, THETA), z, "L(at, y)"
+    elif against == "margin":
+        exact, rule = z * y, "L(at, 1)"
+    else:
+        exact, rule = y - z, "L(0, at)"
+    known = dict(at=exact, y=y, loss=cost.loss.value(z, y))
+    counts = digits.needed([f"loss = {rule}"], known, L=cost.loss.value)
+    loss = losses.at(POINTED)
+    numbers = dict(i=slots.text(live(data.rows + 1).at(POINTED), form="whole"))
+    if against == "score":
+        numbers["y"] = slots.text(live(y).at(POINTED), digits.ALL)
+    numbers["at"] = slots.text(position.at(POINTED), live(counts["at"], rough=True).at(POINTED))
+    numbers |= dict(loss=slots.text(loss), cost=slots.text(total))
+    if cost.mean:
+        numbers["share"] = slots.text(loss * (1 / cost.m))
+    ending = t("losses.share_of_mean", m=cost.m) if cost.mean else t("losses.share_of_sum")
+    return filled(t(f"losses.pointed_{against}", ending=ending), **numbers)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlcore.fitting import Fit, fit
-from mlcore.likelihood import Likelihood, likeliest_scale
+from mlcore.likelihood import Likelihood, likeliest_scale, peak_along
 from mlcore.losses import Labels
 from mlcore.noise import Noise
 from mlcore.plots.likelihoods import Inference, against_cost, along_one, over_two
@@ -58,7 +58,9 @@ def model_view(lab: Lab, noise: Noise) -> Picture:
             t, [lab.trace(walking_method(lab))], lab.experiment.steps, opens_at=0
         )
         return against_cost(t, view, walk, clock, theta)
-    return along_one(t, view, theta, int(lab.experiment.along == "theta1"))
+    j = int(lab.experiment.along == "theta1")
+    peak = lab.remember(peak_along, problem.data, j, float(theta[1 - j]), problem.window[j])
+    return along_one(t, view, theta, j, peak)
 
 
 def _inference(
