@@ -81,6 +81,63 @@ def test_dragging_alpha_redraws_with_no_server_and_commits_on_release(tab):
     assert tab.page.evaluate("history.length") == entries + 1
 
 
+def test_what_cannot_follow_the_thumb_stands_back(tab):
+    tab.open("descent?decay=0.001&steps=20")
+    expect(tab.player.locator(".dl-slider")).to_have_attribute("data-ready", "true")
+    behind, before = tab.player.locator("[data-behind]"), tab.query["alpha.gd"]
+    expect(behind).to_have_count(0)
+    tab.hold_and_move(tab["alpha"], -100, 0)
+    expect(behind).to_have_count(1)
+    expect(behind.locator("[data-method=gd]")).to_have_css("opacity", "0.25")
+    held = float(tab["typed"].input_value())
+    assert tab.numbers("[data-card=reading]")[0] == pytest.approx(held / 1.02, rel=1e-3)
+    tab.page.mouse.up()
+    tab.wait_for_query("alpha.gd", before)
+    expect(behind).to_have_count(0)
+
+    tab.press("This step")
+    tab.hold_and_move(tab["alpha"], 40, 0)
+    expect(tab.player.locator("[data-card=side][data-behind]")).to_be_visible()
+
+
+def test_the_verdict_follows_a_start_that_is_held(tab):
+    tab.open("descent?loss=logistic&methods=newton")
+    verdict = tab.player.locator("[data-method=newton]")
+    expect(verdict).to_contain_text("Converged")
+    (x, y), (far_x, far_y) = tab.centre(tab["start"]), tab.spot("cost", 4, 4)
+    tab.hold_and_move(tab["start"], far_x - x, far_y - y)
+    expect(verdict).to_contain_text("Diverged")
+
+
+def test_alpha_can_be_typed_refused_and_reset(tab):
+    tab.open("descent?lang=fr")
+    usual = tab.query["alpha.gd"]
+    for typed, expected, shown in (
+        ("1,2345e-5", "1.2345e-05", "1,2345×10⁻⁵"),
+        ("", usual, "0,014"),
+    ):
+        before = tab.query["alpha.gd"]
+        tab["typed"].fill(typed)
+        tab["typed"].press("Enter")
+        assert tab.wait_for_query("alpha.gd", before) == expected
+        expect(tab["typed"]).to_have_value(shown)
+    tab["typed"].fill("vite")
+    tab["typed"].press("Enter")
+    expect(tab.page.get_by_role("alert")).to_contain_text("alpha.gd")
+    expect(tab["typed"]).to_have_value("0,014")
+
+
+def test_a_point_that_left_its_plot_is_marked_at_the_edge(tab):
+    def ink_under_the_top_edge(margin):
+        tab.open(f"losses?view=curves&against=margin&compare=squared&probe={margin}")
+        x, y = tab.spot("value", margin, 4)
+        strip = tab.page.screenshot(clip=dict(x=x - 8, y=y + 2, width=16, height=10))
+        pixels = np.asarray(Image.open(io.BytesIO(strip)).convert("RGB"), dtype=int)
+        return (np.ptp(pixels, axis=-1) > 100).sum()  # the grid and the probe's line are grey
+
+    assert ink_under_the_top_edge(-2.8) > 20 and ink_under_the_top_edge(0) == 0
+
+
 def test_the_slider_acts_on_the_selected_method(tab):
     tab.open("descent")
     before = tab.query

@@ -192,7 +192,9 @@ export class Player {
   /** @param {KeyboardEvent} event */
   #press(event) {
     const target = /** @type {HTMLElement} */ (event.target);
-    const ownKeys = target.matches(event.key === " " ? "button, select" : "input, select");
+    const ownKeys = target.matches(
+      event.key === " " ? "button, select, [type=text]" : "input, select",
+    );
     const aimedHere = this.root.contains(target) || target.contains(this.root);
     if (aimedHere && !ownKeys && !event.defaultPrevented) this.clock.press(event);
   }

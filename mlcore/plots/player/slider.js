@@ -10,6 +10,7 @@ const ALL_DIGITS = 12; // the values are round, but for one that was typed
 export class Slider {
   /** @type {SliderSpec | undefined} */
   #spec;
+  #untouched = "";
 
   /** @param {Player} player */
   constructor(player) {
@@ -17,11 +18,23 @@ export class Slider {
     this.name = element("span", { class: "dl-name" });
     this.input = element("input", { type: "range", min: "0", step: "1" });
     this.limit = element("span", { class: "dl-limit", "data-testid": "limit" });
-    this.reading = element("span", { class: "dl-reading" });
+    // The box lies over an unseen copy of the value, which sets its width.
+    this.reading = element("span");
+    const typing = { type: "text", maxlength: "24", spellcheck: "false", "data-testid": "typed" };
+    this.box = element("input", typing);
+    const value = element("span", { class: "dl-reading dl-typed" }, this.reading, this.box);
     const track = element("span", { class: "dl-track" }, this.limit, this.input);
-    this.root = element("div", { class: "dl-slider" }, this.name, track, this.reading);
+    this.root = element("div", { class: "dl-slider" }, this.name, track, value);
     this.input.oninput = () => this.#move(false);
     this.input.onchange = () => this.#move(true);
+    this.box.onfocus = () => this.#startTyping();
+    this.box.onblur = () => this.#endTyping();
+    this.box.onkeydown = (event) => {
+      if (event.key === "Escape") this.#startTyping();
+      if (event.key !== "Enter" && event.key !== "Escape") return;
+      event.preventDefault();
+      this.input.focus();
+    };
     // A thumb let go where it began fires no change event.
     this.input.onpointerup = () =>
       setTimeout(() => player.inputs.held.has("slider") && this.#move(true));
@@ -49,6 +62,7 @@ export class Slider {
       ariaLabel: spec.label,
       disabled: !this.player.interactive,
     });
+    Object.assign(this.box, { ariaLabel: spec.label, disabled: !this.player.interactive });
     this.input.dataset.testid = spec.testid;
     this.limit.hidden = !spec.limit;
     if (spec.limit) {
@@ -68,8 +82,26 @@ export class Slider {
     const value = this.#spec.values[this.input.valueAsNumber];
     const text = formatNumber(this.player.look.lang, value, ALL_DIGITS);
     setText(this.reading, text);
+    if (document.activeElement !== this.box && this.box.value !== text) this.box.value = text;
     if (this.input.ariaValueText !== text) this.input.ariaValueText = text;
     this.root.dataset.ready = String(this.previewing);
+  }
+
+  /** In a form that can be edited and read back, which "2×10⁻⁵" is not. */
+  #startTyping() {
+    const plain = String(this.#spec?.values[this.input.valueAsNumber]);
+    this.box.value = this.player.look.lang === "fr" ? plain.replace(".", ",") : plain;
+    this.#untouched = this.box.value;
+    this.box.select();
+  }
+
+  /** The server reads the text, or refuses it. An empty box asks for the default. */
+  #endTyping() {
+    const text = this.box.value.trim();
+    if (this.#spec && text !== this.#untouched)
+      this.player.requests.send({ [this.#spec.key]: text || null }, true);
+    this.#untouched = text;
+    this.player.invalidate();
   }
 
   /** @param {boolean} final */
