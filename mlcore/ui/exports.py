@@ -3,7 +3,8 @@
 import csv
 import io
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
+from functools import partial
 
 import numpy as np
 
@@ -31,6 +32,30 @@ class Run:
     # More CSV files, by the end of their name: a button's label, and what makes the text.
     tables: Mapping[str, tuple[str, Callable[[], str]]] = field(default_factory=dict)
     standardised: bool = False  # the runs' θ is not in the units of the θ on the page
+
+
+@dataclass(frozen=True)
+class File:
+    label: str
+    name: str
+    mime: str
+    make: Callable[[], str]  # called only when the file is fetched
+
+
+def files(lab: Lab, run: Run) -> dict[str, File]:
+    t, picture = lab.t, replace(run.picture, private=run.private)
+    stem = picture.file_name
+    found = {
+        suffix: File(label, f"{stem}-{suffix}.csv", "text/csv", make)
+        for suffix, (label, make) in run.tables.items()
+    }
+    for kind, mime, make in (
+        ("html", "text/html", partial(offline_page, lab, picture)),
+        ("csv", "text/csv", partial(steps_csv, t, run.traces, run.standardised)),
+        ("py", "text/x-python", partial(script, t, run)),
+    ):
+        found[kind] = File(t(f"share.{kind}"), f"{stem}.{kind}", mime, make)
+    return found
 
 
 def run_of(lab: Lab, picture: Picture) -> Run:

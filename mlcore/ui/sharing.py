@@ -1,7 +1,6 @@
 """The Share menu: the link, its QR code, and the exports of a run."""
 
 import ipaddress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode, urlsplit
@@ -84,27 +83,9 @@ def is_local(link: str) -> bool:
 
 
 def _downloads(lab: Lab, run: Run) -> None:
-    t = lab.t
-    picture = replace(run.picture, private=run.private)
-    # Each file is made only when its button is pressed.
-    files = {
-        **{
-            suffix: (label, f"-{suffix}.csv", "text/csv", make)
-            for suffix, (label, make) in run.tables.items()
-        },
-        "html": (t("share.html"), ".html", "text/html", lambda: exports.offline_page(lab, picture)),
-        "csv": (
-            t("share.csv"),
-            ".csv",
-            "text/csv",
-            lambda: exports.steps_csv(t, run.traces, run.standardised),
-        ),
-        "py": (t("share.py"), ".py", "text/x-python", lambda: exports.script(t, run)),
-    }
-    if picture.caveat:
-        notice(picture.caveat, "warning")
+    if run.private:
+        notice(lab.t("share.private_export"), "warning")
     with st.container(horizontal=True):
-        for kind, (label, ending, mime, make) in files.items():
-            name = picture.file_name + ending
-            downloads.button(t, label, make, name, mime, f"save-{kind}")
-    aside(t("share.png"))
+        for kind, file in exports.files(lab, run).items():
+            downloads.button(lab.t, file.label, file.make, file.name, file.mime, f"save-{kind}")
+    aside(lab.t("share.png"))

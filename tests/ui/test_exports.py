@@ -1,4 +1,6 @@
 import io
+import json
+import re
 import runpy
 import subprocess
 import sys
@@ -14,10 +16,11 @@ from mlcore.plots import show
 from mlcore.plots.spaces import Names, ParameterSpace
 from mlcore.problem import problem_of
 from mlcore.text import Translator
-from mlcore.ui import exports
+from mlcore.ui import exports, sharing
 from mlcore.ui.experiment import DEFAULT, changed
 from mlcore.ui.lab import Lab
 from mlcore.ui.memory import OwnData
+from tests.support.shown import Shown, numbers_in
 
 
 @pytest.mark.parametrize(
@@ -56,6 +59,85 @@ def test_without_mlcore_the_script_says_to_install_a_clone(lang, tmp_path):
     ended = subprocess.run(bare, cwd=tmp_path, capture_output=True, encoding="utf-8", check=False)
     assert ended.returncode == 1 and "Traceback" not in ended.stderr
     assert "clone" in ended.stderr and ended.stderr.endswith("python -m pip install .\n")
+
+
+@pytest.fixture
+def exported(screen, monkeypatch):
+    """Opens a link, and gives its picture with the text of each file that Share offers."""
+
+    def open_(link):
+        offered = {}
+        monkeypatch.setattr(sharing, "menu", lambda *page: offered.update(exports.files(*page)))
+        return screen(link).picture, {kind: file.make() for kind, file in offered.items()}
+
+    return open_
+
+
+def all_that_is_seen(picture, tick):
+    shown = Shown(picture, clock=tick)
+    marks = [mark for panel in picture["panels"] for mark in shown.marks(panel)]
+    places = [[shown[mark[axis]] for axis in "xy"] for mark in marks]
+    return [*map(shown.words, picture["cards"]), *map(shown.label, marks), places]
+
+
+def drawn_runs(picture):
+    """What the page draws of each run at each step, and how to get that from θ and J."""
+    shown, areas = Shown(picture), [panel["area"] for panel in picture["panels"]]
+    if "slope" in areas:
+        dots = shown.panel("log")["marks"][1]
+        return [np.column_stack([shown[dots["x"]], -shown[dots["y"]]])], np.column_stack
+    paths = [mark for mark in shown.panel("cost")["marks"] if "upto" in mark]
+    return [np.column_stack([shown[p["x"]], shown[p["y"]]]) for p in paths], lambda run: run[0]
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "home?data=tips",
+        "descent?decay=0.1&alpha.gd=0.012&l2=3",
+        "descent?side=step&data=iris&methods=adam+bfgs&steps=30",
+        "descent?side=rate&solid=1&data=rosenbrock&methods=momentum",
+        "descent?scene=larger-alpha&reveal=1",
+        "likelihood?view=versus&loss=poisson&l2=3&mean=1",
+        "newton?view=one&guess=-2",
+        "newton?view=one&guess=5&damped=1&throws=50&heads=3",
+        "newton?view=several&data=iris&standardise=1",
+        "newton?view=convergence&seed=4",
+    ],
+)
+def test_every_export_of_a_view_has_the_pages_numbers(exported, link, tmp_path, monkeypatch):
+    picture, texts = exported(link)
+    offline = json.loads(re.search(r'id="picture">(.*?)</script>', texts["html"])[1])
+    for tick in (0, 2, picture["clock"]["ticks"]):
+        np.testing.assert_equal(all_that_is_seen(offline, tick), all_that_is_seen(picture, tick))
+
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "run.py").write_text(texts["py"], encoding="utf-8")
+    scripted = [(trace.thetas, trace.costs) for trace in runpy.run_path("run.py")["traces"]]
+    table = pd.read_csv(io.StringIO(texts["csv"]), dtype=str)
+    listed = [
+        (rows.filter(like="theta").to_numpy(float), rows["cost"].to_numpy(float))
+        for _, rows in table.groupby("method", sort=False)
+    ]
+    np.testing.assert_equal(scripted, listed)
+
+    if "convergence" in link:  # it draws the correct digits, and Newton's last θ has them all
+        best, shown = scripted[0][0][-1], Shown(picture, clock=2)
+        errors = [np.linalg.norm(thetas[2] - best) / np.linalg.norm(best) for thetas, _ in scripted]
+        said = np.array(numbers_in(shown.markup(shown.card("numbers"))), float)
+        assert said == pytest.approx(-np.log10(errors), rel=5e-3)
+    else:
+        drawn, as_drawn = drawn_runs(picture)
+        np.testing.assert_equal(drawn, [as_drawn(run) for run in scripted])
+
+
+@pytest.mark.parametrize("lang", ["en", "fr"])
+@pytest.mark.parametrize("revealed", [False, True])
+def test_a_scenes_offline_page_has_its_words(exported, lang, revealed):
+    t, (_, texts) = Translator(lang), exported(f"descent?scene=lms&reveal={revealed:d}&lang={lang}")
+    heading = re.search("<main>(.*?)</main>", texts["html"], re.S)[1]
+    assert t("scene.lms.belief") in heading and t("scene.lms.question") in heading
+    assert (t("scene.lms.answer") in heading) is revealed
 
 
 def assert_script_repeats(lab, tmp_path):
