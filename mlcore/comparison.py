@@ -5,6 +5,7 @@ import numpy as np
 from mlcore.arrays import Indices
 from mlcore.cost import Cost
 from mlcore.data.design import Design
+from mlcore.losses import Labels, find_loss
 
 _MOST_VALUES = 400_000
 _MOST_ROWS = 5_000
@@ -26,4 +27,7 @@ def comparison_cost(
     columns = [j for j in range(1, size) if design.names[j] not in without]
     X = design.X[np.ix_(rows, np.array(columns, dtype=np.intp))]
     X = X[:, np.ptp(X, axis=0) > 0]  # a rare indicator can be absent from the sample
-    return Cost((X - X.mean(axis=0)) / X.std(axis=0), design.y[rows], loss, l2=l2, delta=delta)
+    y = design.y[rows]
+    if find_loss(loss).labels is Labels.BINARY and not design.classes:
+        y = (y + 1) / 2  # proportions, which `Cost` codes again
+    return Cost((X - X.mean(axis=0)) / X.std(axis=0), y, loss, l2=l2, delta=delta)

@@ -124,7 +124,7 @@ class Trials:
         change = standardising(cost.X, cost.intercept)
         scaled = Cost(
             (cost.X @ change)[:, int(cost.intercept) :],
-            cost.y,
+            (cost.y + 1) / 2 if cost.loss.on_probability else cost.y,
             cost.loss.name,
             cost.intercept,
             cost.l2,
