@@ -7,7 +7,7 @@ from mlcore import race
 from mlcore.convergence import measured_order
 from mlcore.plots.orders import orders_picture
 from mlcore.plots.racing import race_picture
-from mlcore.ui import controls, exports, racetrack, stage, state, words
+from mlcore.ui import controls, exports, racetrack, stage, words
 from mlcore.ui.exports import Run
 from mlcore.ui.kinds import written
 from mlcore.ui.lab import Lab
@@ -22,7 +22,7 @@ def choose(lab: Lab) -> None:
         controls.control(lab, "damped")
         if (start := lab.remember(views.diverging_start, views.coin_cost(lab))) is not None:
             changes = {"guess": written(start), "damped": "0"}
-            st.button(t("newton.bad_start"), on_click=state.change, args=(changes,))
+            st.button(t("newton.bad_start"), on_click=stage.change_and_replay, args=(changes,))
         controls.more(lab, "throws", "heads", heads=dict(most=e.throws))
     elif lab.view == "several":
         controls.data_control(lab, surfaces=True)

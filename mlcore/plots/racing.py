@@ -77,8 +77,8 @@ def _line(
     style, name = method_style(method), t(f"method.{method}.short")
     missed = np.array(places)[np.isnan(efforts)]
     return [
-        Mark("path", places, efforts, color=style.color, dash=style.dash, label=name),
-        Mark("points", places, efforts, color=style.color, symbol=style.symbol, size=4),
+        Mark("path", places, efforts, gaps=True, color=style.color, dash=style.dash, label=name),
+        Mark("points", places, efforts, gaps=True, color=style.color, symbol=style.symbol, size=4),
         Mark(
             "points",
             missed,

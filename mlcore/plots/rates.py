@@ -34,9 +34,9 @@ def rate_panel(t: Translator, walk: Walk, alphas: Floats, found: Survey, most_st
     here = live(alphas).at(SLIDER)
     marks += [
         Mark("segments", here, 0.1, here, 2 * top, color=color, width=1, dash=(3, 3)),
-        Mark("path", alphas, needed, color=color),
-        Mark("points", alphas, needed, color=color, size=2),
-        Mark("points", here, live(needed).at(SLIDER), color=color, size=5),
+        Mark("path", alphas, needed, gaps=True, color=color),
+        Mark("points", alphas, needed, gaps=True, color=color, size=2),
+        Mark("points", here, live(needed).at(SLIDER), gaps=True, color=color, size=5),
     ]
     if np.isnan(needed).all():
         middle, label = np.sqrt(edges[0] * edges[-1]), t("zone.none", most=most_steps)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from mlcore.data.reader import read_content
 
-NAMES = "Ana Bob Cléo Dan Eva Félix Gaël Hugo Inès Jade Karim".split()
+NAMES = ["Ana", "Bob", "Cléo", "Dan", "Eva", "Félix", "Gaël", "Hugo", "Inès", "Jade", "Karim"]
 MARKS = [(6, 9.5), (13.5, 12), (17, 15.5), (9, 11), (14.5, 18), (10, 7)]
 MARKS += [(12, 13.5), (4.5, 6), (15, 14), (11.5, 8.5), (18.5, 16)]
 PUPILS = [(name, *marks) for name, marks in zip(NAMES, MARKS, strict=True)]

@@ -18,6 +18,7 @@ from mlcore.ui.experiment import DEFAULT, KINDS, VIEWS, changed, suits
 from mlcore.ui.kinds import Number, written
 from mlcore.ui.lab import Lab
 from mlcore.ui.views.descent import descent_view
+from tests.support.shown import assert_no_nan
 
 PAIRS = [(d, loss) for d in SOURCES for loss in LOSSES if suits(loss, SOURCES[d].labels)]
 ALL_METHODS = "+".join(OPTIMISERS)
@@ -33,13 +34,6 @@ EXTREMES = [
 
 def lab_of(**changes):
     return Lab(changed(DEFAULT, changes).experiment)
-
-
-def assert_no_nan(picture):
-    words = [card["html"] for card in picture["cards"]]
-    for panel in picture["panels"]:
-        words += [panel["title"], *(mark.get("label", "") for mark in panel["marks"])]
-    assert not re.search(r"\bnan\b|\binf\b|\{\w+\}", re.sub(r"<[^>]*>", " ", " ".join(words)), re.I)
 
 
 @pytest.mark.parametrize(("data", "loss"), [*PAIRS, *((name, "squared") for name in LANDSCAPES)])
