@@ -51,12 +51,11 @@ class Column:
 
 
 def is_value(cell: str) -> bool:
-    cell = _FLAGGED.sub(r"\1", cell)
-    return is_number(cell) or is_date(cell)
+    return is_number(cell) or is_number(bare := _FLAGGED.sub(r"\1", cell)) or is_date(bare)
 
 
 def is_word(cell: str) -> bool:
-    return bool(cell) and _FLAGGED.sub(r"\1", cell) not in GAP_MARKS and not is_value(cell)
+    return bool(cell) and not is_value(cell) and _FLAGGED.sub(r"\1", cell) not in GAP_MARKS
 
 
 def interpret(cells: Cells) -> Meaning:

@@ -141,7 +141,7 @@ def _check_quotes(text: pa.Array, separator: str) -> None:
 
 def _read_csv(data: bytes, separator: str, width: int, other_width: Any = None) -> Any:
     names = [str(j) for j in range(width)]
-    block = _BLOCK * (1 + width // 50)  # each block costs memory for each column
+    block = _BLOCK * (1 + width // 150)  # each block costs memory for each column
     return pyarrow.csv.read_csv(
         pa.py_buffer(data),
         # Arrow tells `other_width` the number of a line only when it reads on one thread.

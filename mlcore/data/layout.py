@@ -114,7 +114,7 @@ def find_layout(grid: Grid, options: Options) -> Layout:
         raise DataError("no_rows_between")
     if last is None:
         tables = np.split(rest, list(_new_tables(grid, rest)))
-        free = header == "auto" and first is None
+        free = header == "auto" and first is None and len(tables) > 1
         rest = max(tables, key=lambda table: _size(grid, table)) if free else tables[0]
     before = lines[lines < (first or 0)]
     top = grid.lines(rest[:_TOP_LINES])
@@ -128,7 +128,8 @@ def find_layout(grid: Grid, options: Options) -> Layout:
     is_lead = shape.is_description if heading else shape.is_title
     while lead and not (is_lead(lead[-1]) and (first is None or lead[-1].number < first)):
         lead.pop()
-    rest = rest[rest > max((line.number for line in [heading, *lead] if line), default=-1)]
+    above = max((line.number for line in [heading, *lead] if line), default=-1)
+    rest = rest[rest.searchsorted(above, "right") :]
     if last is None:
         rest = rest[: len(rest) - _footer_length(grid, rest, shape)]
     if not rest.size:
@@ -161,7 +162,7 @@ def _new_tables(grid: Grid, lines: Indices) -> Iterator[int]:
 
 def _size(grid: Grid, table: Indices) -> float:
     """About how many numbers and dates these lines hold."""
-    lines = grid.lines(table[:_TOP_LINES])
+    lines = grid.lines(table[:10])
     return len(table) * sum(is_value(cell) for line in lines for cell in line.cells) / len(lines)
 
 

@@ -85,9 +85,9 @@ def _read(
         )
         body = read_body(grid, layout.names, lines, options)
     reasons = layout.reasons | dict.fromkeys(found.tolist(), "summary")
-    out = grid.filled[
-        np.isin(grid.filled, body.lines, invert=True) & (grid.filled != layout.header)
-    ]
+    unread = np.ones(len(grid.lengths), dtype=bool)
+    unread[body.lines] = False
+    out = grid.filled[unread[grid.filled] & (grid.filled != layout.header)]
     start, end = int(body.lines[0]), int(body.lines[-1])
 
     def left_out(line: Line) -> LeftOut:

@@ -29,12 +29,13 @@ _SET_APART = 0.02  # how often a row of data follows a gap, or is the first labe
 def find_summaries(table: pd.DataFrame, lines: Indices, top: bool, bottom: bool) -> Indices:
     """Their lines. Those that open or end the table are listed only if `top` or `bottom`."""
     size = len(table)
-    numbers = [column for _, column in table.items() if column.dtype.kind in "if"]
+    numbers = [column.to_numpy() for _, column in table.items() if column.dtype.kind in "if"]
     if not numbers or size < 3:
         return lines[:0]
     long = size > _ROWS_SCANNED  # then only its last rows are judged
+    numbers.sort(key=lambda column: long and bool(np.isfinite(column[-1])))
     judged = 100 if long else size
-    values = np.array(numbers[-(2 if long else _COLUMNS) :], dtype=float).T
+    values = np.stack(numbers[-(2 if long else _COLUMNS) :], axis=1, dtype=float)
     texts = [table.index.to_series()] * (table.index.dtype == "str")
     texts += [column for _, column in table.items() if column.dtype.kind == "O"]
     cells = [text.tail(judged).astype("str").fillna("").tolist() for text in texts[:2]]
@@ -57,7 +58,8 @@ def _scan(values: Floats, labels: list[str], lines: Indices, ends: int) -> Flags
     """Tries the last `ends` rows, and any whose label or last figure hints at a summary."""
     size, start = len(values), len(values) - len(labels)
     found, seen, styles = np.zeros(size, dtype=bool), set[str](), set[int]()
-    starts, total, failures = [0, 0], float(np.nansum(values[:start, -1])), 0
+    above = values[:start, -1]
+    starts, total, failures = [0, 0], float(above.sum(where=above == above)), 0
 
     def style(label: str) -> int:
         return bool(label[:1].strip()) + bool(re.match(r"[^\t]*\d", label))  # blank, word or code
