@@ -10,7 +10,8 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from mlcore.arrays import Indices
-from mlcore.data.cells import Cells, Doubt, Kind, flags, for_each, matching
+from mlcore.data.arrow import Cells, flags, for_each, matching
+from mlcore.data.cells import Doubt, Kind
 from mlcore.data.columns import interpret
 from mlcore.data.conventions import settle
 from mlcore.data.dates import as_serial_dates

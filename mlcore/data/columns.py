@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,20 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from mlcore.arrays import Flags
-from mlcore.data.cells import (
-    GAP_MARKS,
-    MISSING_MARKS,
-    Cells,
-    Kind,
-    Meaning,
-    blanked,
-    folded,
-    matching,
-    sample,
-    trimmed,
-    unaccented,
-)
+from mlcore.data.arrow import Cells, blanked, matching, sample, trimmed
+from mlcore.data.cells import GAP_MARKS, MISSING_MARKS, Column, Kind, Meaning, folded, unaccented
 from mlcore.data.dates import as_compact_dates, is_date, read_dates
 from mlcore.data.limits import MAX_LEVELS
 from mlcore.data.numerals import is_number, read_numbers, read_plain_numbers, strip_other_unit
@@ -36,18 +23,6 @@ _FLAGGED = re.compile(
     r"([0-9%:])(?: [bcdefnprsuz]{1,3}| ?[*†]+|"
     r" ?[(\[](?:[a-z0-9]{1,2}|(?:prov|est|r[eé]v)[^)\]]*)[)\]])$"
 )
-
-
-@dataclass(frozen=True, eq=False)
-class Column:
-    name: str
-    kind: Kind
-    values: NDArray[Any]  # numbers, datetimes, or for text an index into `levels`, −1 if missing
-    levels: tuple[str, ...] = ()
-
-    def missing(self) -> Flags:
-        missing: Flags = self.values < 0 if self.kind is Kind.TEXT else np.isnan(self.values)
-        return missing
 
 
 def is_value(cell: str) -> bool:
@@ -101,10 +76,8 @@ def _mostly(recognises: Callable[[str], bool], cells: Cells) -> bool:
     return varied or 2 * len(found) >= len(examples)
 
 
-def as_column(values: "pd.Series[Any] | NDArray[Any]", name: str) -> Column:
+def from_series(values: "pd.Series[Any] | NDArray[Any]", name: str) -> Column:
     """Raises DataError if the column is in doubt."""
-    if isinstance(values.dtype, np.dtype) and values.dtype.kind in "biuf":
-        return Column(name, Kind.NUMBER, np.asarray(values))
     series = pd.Series(values, copy=False)
     if isinstance(series.dtype, pd.CategoricalDtype):
         labels = _as_cells(pd.Series(series.cat.categories))

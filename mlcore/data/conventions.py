@@ -5,16 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlcore.data.cells import (
-    MISSING_MARKS,
-    QUOTED_NA,
-    Cells,
-    Doubt,
-    Kind,
-    Meaning,
-    blanked,
-    unaccented,
-)
+from mlcore.data.arrow import Cells, blanked
+from mlcore.data.cells import MISSING_MARKS, QUOTED_NA, Doubt, Kind, Meaning, unaccented
 from mlcore.data.dates import DAY_FIRST, MONTH_FIRST
 from mlcore.data.options import Options
 

@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from mlcore.data.cells import Cells, Kind, Meaning, doubt_at, flags
+from mlcore.data.arrow import Cells, doubt_at, flags
+from mlcore.data.cells import Kind, Meaning
 
 DAY_FIRST, MONTH_FIRST = "day first", "month first"
 

@@ -1,20 +1,21 @@
 """From the user's columns to the numbers a cost is made of."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from mlcore.arrays import Flags, Floats
-from mlcore.data.cells import Kind
-from mlcore.data.columns import Column
+from mlcore.data.cells import Column, Kind
 from mlcore.data.inputs import Features, Target, as_table, check_order, columns_of, target_column
 from mlcore.data.limits import MAX_INDICATOR_CELLS, ModelLimits
 from mlcore.data.targets import code_target, suggest_loss, target_classes
 from mlcore.errors import DataError
 from mlcore.losses import Labels
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 __all__ = ["Design", "Features", "Target", "Term", "prepare", "suggest_loss", "target_classes"]
 
@@ -30,7 +31,7 @@ class Term:
     kind: Kind = Kind.NUMBER
     level: object = None  # text: the column is 1 at this level and 0 elsewhere
     reference: object = None  # text: the level that has no column of its own
-    origin: pd.Timestamp | None = None  # dates: the column is the days elapsed since then
+    origin: "pd.Timestamp | None" = None  # dates: the column is the days elapsed since then
 
     @property
     def name(self) -> str:
@@ -149,6 +150,8 @@ def _encode(
             terms += [Term(column.name, Kind.TEXT, column.levels[c], reference) for c in codes]
             sources.append((column.values, codes))
         elif column.kind is Kind.DATE:
+            import pandas as pd
+
             origin = column.values[rows].min()
             terms.append(Term(column.name, Kind.DATE, origin=pd.Timestamp(origin)))
             sources.append(((column.values - origin) / np.timedelta64(1, "D"), None))

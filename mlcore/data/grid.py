@@ -18,7 +18,7 @@ import pyarrow.csv
 from numpy.typing import NDArray
 
 from mlcore.arrays import Indices
-from mlcore.data.cells import Cells, flags, for_each, matching, trimmed
+from mlcore.data.arrow import Cells, flags, for_each, matching, trimmed
 from mlcore.data.limits import MEGABYTE, check_table_size
 from mlcore.errors import DataError
 

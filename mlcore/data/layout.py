@@ -11,7 +11,8 @@ import numpy as np
 import pyarrow.compute as pc
 
 from mlcore.arrays import Indices
-from mlcore.data.cells import flags, unaccented
+from mlcore.data.arrow import flags
+from mlcore.data.cells import unaccented
 from mlcore.data.columns import is_value, is_word
 from mlcore.data.dates import is_date
 from mlcore.data.grid import Grid, Line

@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from mlcore.arrays import Floats
-from mlcore.data.cells import Cells, Kind, Meaning, characters, doubt_at, flags, matching, sample
+from mlcore.data.arrow import Cells, characters, doubt_at, flags, matching, sample
+from mlcore.data.cells import Kind, Meaning
 
 DECIMAL_MARKS = (".", ",")
 

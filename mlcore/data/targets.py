@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlcore.arrays import Flags, Floats
-from mlcore.data.cells import Kind, excerpt, folded, unaccented
-from mlcore.data.columns import Column
+from mlcore.data.cells import Column, Kind, excerpt, folded, unaccented
 from mlcore.data.inputs import Target, target_column
 from mlcore.errors import DataError
 from mlcore.losses import Labels
