@@ -20,7 +20,8 @@ _RATIO = r"\frac{\text{ℓ′}(\theta)}{\text{ℓ″}(\theta)}"
 
 def parabola_picture(t: Translator, trace: Trace, verdict: Card) -> Picture:
     cost, color = trace.cost, method_style(trace.method.name).color
-    grid = np.linspace(-REACH, REACH, 141)
+    # The iterates are knots too, so that the current point is exact, in the plot or beyond it.
+    grid = np.union1d(np.linspace(-REACH, REACH, 141), np.clip(trace.thetas, -_FAR, _FAR))
     # The lesson climbs ℓ = −J, so every derivative changes sign and the step does not.
     logs, slopes = -cost.value(grid[:, None]), -cost.gradient(grid[:, None])[:, 0]
     thetas, heights = trace.thetas[:, 0], -trace.costs
@@ -36,7 +37,7 @@ def parabola_picture(t: Translator, trace: Trace, verdict: Card) -> Picture:
     def panel(
         area: str, curve: Floats, values: Floats, model: Live, aim_height: Live, name: str
     ) -> Panel:
-        low, high = figures.padded(curve, 0.22)
+        low, high = figures.padded(curve[np.abs(grid) <= REACH], 0.22)
         marks = [
             Mark("path", grid, curve, width=2.5, label=name),
             Mark("points", thetas, values, color=color, size=3, opacity=0.5, at_edge=True),

@@ -82,7 +82,7 @@ function stamp({ pen, frame, look }, mark, pixels, size, outlined = true) {
  * @param {number} size
  * @returns {Pixel[]} Where they are.
  */
-function pointOutwards({ pen, frame, look }, pixels, size) {
+function pointOutwards({ pen, frame, look }, pixels, size, inLine = false) {
   const gone = pixels.filter(
     ([x, y]) => !Number.isNaN(x) && !Number.isNaN(y) && !inside(frame.box, [x, y], OVERHANG),
   );
@@ -90,7 +90,7 @@ function pointOutwards({ pen, frame, look }, pixels, size) {
   pen.setLineDash([]);
   Object.assign(pen, { strokeStyle: look.paper, lineWidth: 2 * look.scale });
   return gone.map((pixel) => {
-    const { at, angle } = edgeTowards(frame.box, pixel);
+    const { at, angle } = edgeTowards(frame.box, pixel, inLine);
     pen.beginPath();
     for (const [turn, reach] of [
       [0, 0],
@@ -161,7 +161,7 @@ const DRAW = {
     strokeSegments(pen, visibleSegments(frame.box, [...walked, head]));
     if (mark.size) stamp(brush, mark, walked.slice(1, 41), mark.size, false);
     stamp(brush, mark, [head], 5);
-    const [edge = head] = pointOutwards(brush, [head], 5);
+    const [edge = head] = pointOutwards(brush, [head], 5, true);
     return mark.label ? [...anchorsAlong(whole), edge] : [];
   },
 

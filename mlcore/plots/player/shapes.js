@@ -46,19 +46,22 @@ export function inside(box, [x, y], margin = 0) {
 
 /**
  * Where on the box's edge to mark a pixel that lies beyond it, and which way it lies.
+ * A coordinate that is in range is kept. With both out, the mark is in the corner.
  * @param {Frame["box"]} box
  * @param {Pixel} pixel
+ * @param {boolean} inLine Or else in line with the pixel, which is where a path to it leaves.
  * @returns {{at: Pixel, angle: number}}
  */
-export function edgeTowards({ left, right, top, bottom }, pixel) {
-  const middle = [(left + right) / 2, (top + bottom) / 2];
-  const half = [(right - left) / 2, (bottom - top) / 2];
-  const offset = pixel.map((part, k) => Math.min(Math.max(part - middle[k], -1e30), 1e30));
-  const excess = offset.map((part, k) => Math.max(Math.abs(part) / half[k], 1));
-  // A coordinate that is in range is kept. With both out, the mark is in line with the point.
-  const shrink = Math.min(...excess) > 1 ? excess.map(() => Math.max(...excess)) : excess;
-  const [x, y] = offset.map((part, k) => part / shrink[k]);
-  return { at: [middle[0] + x, middle[1] + y], angle: Math.atan2(offset[1] - y, offset[0] - x) };
+export function edgeTowards({ left, right, top, bottom }, [x, y], inLine) {
+  /** @type {Pixel} */
+  const nearest = [Math.min(Math.max(x, left), right), Math.min(Math.max(y, top), bottom)];
+  const [across, down] = [Math.sign(x - nearest[0]), Math.sign(y - nearest[1])];
+  if (!(inLine && across && down)) return { at: nearest, angle: Math.atan2(down, across) };
+  const [middleX, middleY] = [(left + right) / 2, (top + bottom) / 2];
+  const angle = Math.atan2(y - middleY, x - middleX);
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  const reach = Math.min((right - middleX) / Math.abs(cos), (bottom - middleY) / Math.abs(sin));
+  return { at: [middleX + reach * cos, middleY + reach * sin], angle };
 }
 
 /**
