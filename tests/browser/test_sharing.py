@@ -1,3 +1,4 @@
+import io
 import runpy
 from urllib.parse import unquote
 
@@ -63,12 +64,14 @@ def test_the_link_opens_the_same_page_under_a_prefix_and_from_a_frame(new_tab):
         tab.page.goto("about:blank")
 
 
-@pytest.mark.parametrize("solid", "01")
-def test_the_exported_page_plays_offline(tab, new_tab, tmp_path, solid):
-    tab.open(f"descent?solid={solid}")
+@pytest.mark.parametrize("query", ["solid=1&decay=0.1", "scene=larger-alpha&reveal=1"])
+def test_the_exported_page_reads_the_same_and_plays_offline(tab, new_tab, tmp_path, query):
+    tab.open(f"descent?{query}")
     tab.press("Share")
-    page = download(tab, tab.page.get_by_role("button", name="Offline page"), tmp_path)
+    page = download(tab, tab.page.get_by_role("link", name="Offline page"), tmp_path)
     offline = new_tab(tmp_path.as_uri(), offline=True).open(page.name)
+    for part in (".dl-card", ".dl-slider", "h1"):
+        expect(offline.page.locator(part)).to_have_text(tab.page.locator(part).all_text_contents())
     end = offline.drawing("cost")
     offline.play_for_a_moment()
     assert offline.drawing("cost") != end
@@ -77,8 +80,8 @@ def test_the_exported_page_plays_offline(tab, new_tab, tmp_path, solid):
 def test_the_exported_script_and_table_hold_the_same_path(tab, tmp_path):
     tab.open("descent?loss=logistic&methods=sgd&seed=5")
     tab.press("Share")
-    table = pd.read_csv(download(tab, tab.page.get_by_role("button", name="Steps (CSV)"), tmp_path))
-    script = download(tab, tab.page.get_by_role("button", name="Python script"), tmp_path)
+    table = pd.read_csv(download(tab, tab.page.get_by_role("link", name="Steps (CSV)"), tmp_path))
+    script = download(tab, tab.page.get_by_role("link", name="Python script"), tmp_path)
     (trace,) = runpy.run_path(script)["traces"]
     np.testing.assert_allclose(table[["theta0", "theta1"]], trace.thetas, rtol=1e-12)
     assert tab.numbers("[data-card=reading]")[1:3] == pytest.approx(trace.thetas[-1], rel=6e-3)
@@ -91,6 +94,34 @@ def test_the_png_has_the_backdrop_and_the_paths(new_tab, tmp_path, width, densit
     pixels = np.asarray(Image.open(download(tab, tab["save"], tmp_path)).convert("RGB"), dtype=int)
     for color in ("#0067a5", "#c75300", "#00805c", "#c0d2e5"):
         assert (np.abs(pixels - ImageColor.getrgb(color)).max(axis=-1) < 4).sum() > 300, color
+
+
+def likeness(tab, png, locator):
+    """How alike a part of the page is on the screen and in the PNG, from 0 to 1."""
+    parts = [part.bounding_box() for part in tab.player.locator(".dl-stage > *").all()]
+    box = locator.bounding_box()
+    left, top = (box[axis] - min(part[axis] for part in parts) + 12 for axis in "xy")
+    saved = png.crop([2 * edge for edge in (left, top, left + box["width"], top + box["height"])])
+    seen = Image.open(io.BytesIO(tab.page.screenshot(clip=box)))
+    coarse = int(box["width"] / 4), int(box["height"] / 4)
+    return np.corrcoef([np.ravel(each.convert("L").resize(coarse)) for each in (saved, seen)])[0, 1]
+
+
+def test_the_png_has_the_knobs_and_the_cards_of_each_page(tab, tmp_path):
+    for link in (
+        "losses?scene=one-outlier&reveal=1",
+        "likelihood?view=coin",
+        "descent?side=step&methods=newton",
+        "data",
+    ):
+        tab.open(link, picture=link != "data")
+        if link == "data":
+            tab.page.locator(".st-key-example button").first.click()
+            tab.page.wait_for_selector("[data-step] .dl-coefficients")
+            tab.settle()
+        png = Image.open(download(tab, tab["save"], tmp_path))
+        for part in tab.player.locator(".dl-knob, [data-card]").all():
+            assert likeness(tab, png, part) > 0.7, link
 
 
 def test_a_notebook_output_plays(new_tab, tmp_path):
