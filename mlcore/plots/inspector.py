@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mlcore.arrays import Floats
+from mlcore.arrays import Flags, Floats
 from mlcore.cost import Cost
 from mlcore.noise import BERNOULLI
 from mlcore.plots import digits, markup, rules
@@ -117,7 +117,7 @@ class _Step:
     explanation: Explanation
     slots: Slots
 
-    def now(self, per_step: Floats) -> Live:
+    def now(self, per_step: Floats | Flags) -> Live:
         return live(per_step).at(self.walk.step)
 
     def rule_lines(self) -> list[Html]:
@@ -141,9 +141,9 @@ class _Step:
         counts = self.explanation.digits.get(name)
         return digits.USUAL if counts is None else live(counts, rough=True).at(self.walk.step)
 
-    def _marks(self, *marks: Mark) -> list[Mark]:
+    def _marks(self, *marks: Mark, when: Coordinates = 1) -> list[Mark]:
         """They describe the exact run, so they step aside while α is being dragged."""
-        return [replace(mark, when=moving("slider", 0, 1)) for mark in marks]
+        return [replace(mark, when=moving("slider", 0, when)) for mark in marks]
 
     def examples(self, data: DataSpace) -> tuple[Html, list[Mark]]:
         cost, numbers, color = data.problem.data, self.explanation.numbers, self.walk.style.color
@@ -189,15 +189,22 @@ class _Step:
                 label="−∇J",
             ),
         ]
-        if not len(optima):
-            return _note(t("inspector.perpendicular")), self._marks(*marks)
-        goal = optima[np.linalg.norm(optima - self.walk.trace.thetas[-1], axis=1).argmin()]
-        way = (goal - theta) / np.linalg.norm(goal - theta, axis=1, keepdims=True)
-        aim = self._xy(theta + way)
-        marks.append(Mark("arrow", *here, *aim, length=70, dash=(4, 3), label=t("mark.towards")))
-        degrees = np.degrees(np.arccos(np.clip((way * down).sum(axis=1), -1, 1)))
-        angle = filled(t("inspector.angle"), angle=self.slots.text(self.now(degrees), digits=3))
-        return _note(t("inspector.perpendicular"), " ", angle), self._marks(*marks)
+        sloping = self.now(np.isfinite(down).all(axis=1))
+        marks = self._marks(*marks, when=sloping)
+        said: list[str] = [
+            self.slots.when(1 - sloping, t("inspector.flat")),
+            self.slots.when(sloping, t("inspector.perpendicular")),
+        ]
+        if len(optima):
+            goal = optima[np.linalg.norm(optima - self.walk.trace.thetas[-1], axis=1).argmin()]
+            way = (goal - theta) / np.linalg.norm(goal - theta, axis=1, keepdims=True)
+            degrees = np.degrees(np.arccos(np.clip((way * down).sum(axis=1), -1, 1)))
+            aim, defined = self._xy(theta + way), self.now(np.isfinite(degrees))
+            arrow = Mark("arrow", *here, *aim, length=70, dash=(4, 3), label=t("mark.towards"))
+            marks += self._marks(arrow, when=defined)
+            angle = filled(t("inspector.angle"), angle=self.slots.text(self.now(degrees), digits=3))
+            said += [" ", self.slots.when(defined, angle)]
+        return _note(*said), marks
 
     def quadratic_model(self) -> tuple[Html, list[Mark]]:
         numbers, color = self.explanation.numbers, self.walk.style.color

@@ -15,6 +15,7 @@ from mlcore.text import Translator
 
 COLORS = {"likelihood": palette.PURPLE, "log": palette.GREEN, "cost": palette.ORANGE}
 _DROPS = np.linspace(-30, 0, 301)
+_LARGEST_LOG = 1e10  # beyond it, a float no longer holds the digits of its exponential
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Magnified:
 
     @property
     def log_unit(self) -> float:
+        if abs(self.log_peak) > _LARGEST_LOG:
+            return self.log_peak
         power = np.floor(self.log_peak / np.log(10))
         return float(power * np.log(10)) if abs(power) > 3 else 0.0
 
@@ -33,14 +36,20 @@ class Magnified:
         return float(np.exp(self.log_peak - self.log_unit))
 
     def of(self, log: Floats) -> Floats:
-        return np.exp(np.minimum(log, self.log_peak) - self.log_unit)
+        return np.asarray(self.top * np.exp(np.minimum(log - self.log_peak, 0)))
 
     def live(self, log: Live) -> Live:
-        knots = self.log_peak + np.concatenate([[-1e3, -100], _DROPS])
-        return log.through(knots, self.of(knots))
+        # Flat at both ends, since a curve is read beyond them along its last piece.
+        knots = np.concatenate([[-200, -100], _DROPS, [1]])
+        shares = np.concatenate([[0, 0], np.exp(_DROPS), [1]])
+        return (log - self.log_peak).through(knots, self.top * shares)
 
     def axis(self, t: Translator) -> dict[str, Any]:
-        title = f"L ({t.from_log(self.log_unit, 1).removeprefix('1')})" if self.log_unit else "L"
+        title = "L"
+        if abs(self.log_peak) > _LARGEST_LOG:
+            title = "L / max L"
+        elif self.log_unit:
+            title = f"L ({t.from_log(self.log_unit, 1).removeprefix('1')})"
         return figures.axis(title, (-0.04 * self.top, 1.1 * self.top))
 
 

@@ -299,3 +299,24 @@ def test_a_missing_number_is_seen_wherever_it_is(marks, card):
     panel = Panel("plot", "Title", {"data": []}, marks)
     with pytest.raises(AssertionError):
         assert_no_nan(sent(Picture(Translator(), [panel], ["plot"], cards=[card])))
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "descent?side=step&methods=gd&data=bowl&theta0=0&theta1=0",
+        "descent?side=step&methods=adam&loss=poisson&alpha.adam=1000",
+        "likelihood?sigma=1e-9&m=2000&noise=0&outliers=1",
+        "likelihood?loss=poisson&theta0=300",
+        "newton?guess=-50",
+    ],
+)
+def test_no_number_is_missing_where_a_formula_breaks_down(screen, link):
+    assert_no_nan(screen(link).picture)
+
+
+def test_a_zero_gradient_is_given_no_direction():
+    lab = lab_at("descent?side=step&methods=gd&data=bowl&theta0=0&theta1=0")
+    shown = Shown(sent(descent_view(lab, verdicts=False)))
+    words = shown.words(shown.card("side"))
+    assert "gradient is zero" in words and "perpendicular" not in words and "°" not in words
