@@ -117,8 +117,20 @@ def test_newton_on_one_parameter_diverges_and_is_rescued(tab):
     first, second = 7 - 10 * phi, -10 * phi * (1 - phi)
     expected = [theta, first, second, theta - first / second]
     assert tab.numbers("[data-card=numbers]") == pytest.approx(expected, rel=1e-3)
+    tab["play"].press("End")
+    tab.frames(2)
+    tab.player.evaluate(
+        """(player) => {
+          window.steps = [];
+          const { dataset } = player;
+          const note = () => steps.at(-1) === dataset.step || steps.push(dataset.step);
+          new MutationObserver(note).observe(player, { attributeFilter: ["data-step"] });
+        }"""
+    )
     tab.press("Try a start that diverges")
     expect(tab.player.locator(FOOTER)).to_contain_text("Diverged")
+    tab.page.wait_for_function("steps.includes('1')")
+    assert tab.page.evaluate("steps.slice(steps.indexOf('0'))")[:2] == ["0", "1"]
     tab.press("Rescue it with damping")
     expect(tab.player.locator(FOOTER)).to_contain_text("Converged")
 
