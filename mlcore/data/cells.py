@@ -16,7 +16,7 @@ MISSING_MARKS = frozenset(
     f"NA N/A n/a NaN nan NAN NaT <NA> NULL null ? . {_SPREADSHEET_ERRORS}".split()
 )
 # These could be labels ("-" against "+"), so they are missing only among numbers or dates.
-_GAPS = "- -- – — .. ... … : na n.a. nd n.d. n/d nc n.c. none null missing manquant"
+_GAPS = "- -- – — .. ... … : na n.a. nd n.d. n/d nc n.c. nsp none null missing manquant"
 QUOTED_NA = "NA\u2060"  # a label, where the file writes its missing values without quotes
 GAP_MARKS = (
     MISSING_MARKS

@@ -20,7 +20,7 @@ from mlcore.errors import DataError
 _NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal", "empty"}
 # What statistical offices write after a figure: Eurostat's flags, (p), [1], a star.
 _FLAGGED = re.compile(
-    r"([0-9%:])(?: [bcdefnprsuz]{1,3}| ?[*†]+|"
+    r"([0-9%:])(?: [bcdefnprsuz]{1,3}|p| ?[*†]+|"
     r" ?[(\[](?:[a-z0-9]{1,2}|(?:prov|est|r[eé]v)[^)\]]*)[)\]])$"
 )
 

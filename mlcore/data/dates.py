@@ -43,7 +43,7 @@ _TIME = (
     r"(?:(?:t|,? +| à | at )(?P<hour>\d\d?) ?[:h] ?(?P<minute>[0-5]\d)?"
     "(?::(?P<second>[0-5][0-9](?:[.][0-9]+)?))?[ \u202f]?(?:(?P<half>[ap])[.]? ?m[.]?)?"
     rf" ?(?P<zone>{'|'.join(_ZONES)})?"
-    r"(?:(?P<zone_sign>[-+])(?P<zone_hour>\d\d?):?(?P<zone_minute>\d\d)?)?)?"
+    r"(?:(?P<zone_sign>[-+−])(?P<zone_hour>\d\d?):?(?P<zone_minute>\d\d)?)?)?"
 )
 # `either` and `other` are a day and a month, in an order that the cell may not show.
 _FORMS = [
@@ -164,7 +164,7 @@ def _assemble(parts: dict[str, Cells]) -> NDArray[Any]:
     hour = number("hour")
     exists = (month > 0) & (date.astype("datetime64[M]") == first) & (hour <= 24)
     hour = np.where(reads("half", ""), hour, hour % 12 + 12 * reads("half", "p"))
-    zone = (60 * number("zone_hour") + number("zone_minute")) * (1 - 2 * reads("zone_sign", "-"))
+    zone = (60 * number("zone_hour") + number("zone_minute")) * (2 * reads("zone_sign", "+") - 1)
     seconds = 60 * (60 * (hour - looked_up("zone", _ZONES)) + number("minute") - zone) + number(
         "second"
     )

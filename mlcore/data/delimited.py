@@ -69,7 +69,9 @@ def _is_prose(head: bytes, trial: _Trial) -> bool:
     )
     numeric = trial.values > (0.2 if trial.separator == " " else 0.01)
     sentences = sum(len(line) for line in lines if _SENTENCE.search(line))
-    return not (even or numeric or is_value(lines[-1])) and 2 * sentences > sum(map(len, lines))
+    return not (even or numeric or any(map(is_value, lines[-1:]))) and 2 * sentences > sum(
+        map(len, lines)
+    )
 
 
 def _clean(content: bytes | str) -> bytes:

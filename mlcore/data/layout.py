@@ -22,6 +22,7 @@ from mlcore.errors import DataError
 
 _TOP_LINES, _BOTTOM_LINES, _MOST_BLOCKS = 60, 30, 30
 _UNITS = re.compile(rf"{UNIT}|\(.*\)|\[.*\]|:?[-=]+:?")
+_LEGEND = re.compile(r"(?i)unit[eé]?s?|bar[eè]me|coef(?:f|ficient)?s?\.?|points possible")
 _YEAR = re.compile(r"(?:1[89]|2[01])\d\d")
 _NOTE = re.compile(r"(?:sources?|notes?|champ|lecture|nb)\s*:|[*©]")
 
@@ -66,16 +67,17 @@ class _Shape:
         return line.filled == 1 < self.filled or 2 * line.filled < self.filled
 
     def is_data(self, line: Line) -> bool:
-        return bool(self.values(line)) and not self.words(line) and not line.is_comment
+        other = line.is_comment or _LEGEND.fullmatch(line.cells[0]) or self.words(line)
+        return bool(self.values(line)) and not other
 
     def is_description(self, line: Line) -> bool:
         """Units or metadata, and not a row with a stray word, which must raise a doubt."""
-        words = self.words(line)
+        label, words = line.cells[0], self.words(line)
         if any(self.strays[word] > 1 for word in words):
             return False
-        if self.is_series and is_word(line.cells[0]) and line.cells[0][0].isalpha():
+        if _LEGEND.fullmatch(label) or (self.is_series and is_word(label) and label[0].isalpha()):
             return True
-        unlike_a_row = len(set(words)) > 1 or not line.cells[0] or all(map(_UNITS.fullmatch, words))
+        unlike_a_row = len(set(words)) > 1 or not label or all(map(_UNITS.fullmatch, words))
         return bool(words) and not self.values(line) and unlike_a_row
 
     def is_title(self, line: Line) -> bool:

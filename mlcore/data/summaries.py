@@ -38,7 +38,7 @@ def find_summaries(table: pd.DataFrame, lines: Indices, top: bool, bottom: bool)
     values = np.stack(numbers[-(2 if long else _COLUMNS) :], axis=1, dtype=float)
     texts = [table.index.to_series()] * (table.index.dtype == "str")
     texts += [column for _, column in table.items() if column.dtype.kind == "O"]
-    cells = [text.tail(judged).astype("str").fillna("").tolist() for text in texts[:2]]
+    cells = [text.tail(judged).astype("str").fillna("").tolist() for text in texts[:4]]
     labels = ["\t".join(row).lower()[:100] for row in zip(*cells, strict=True)]
     labels = labels or [""] * judged
     with np.errstate(all="ignore"):
@@ -98,6 +98,10 @@ def _scan(values: Floats, labels: list[str], lines: Indices, ends: int) -> Flags
             following = " ".join(labels[row - start + 1 : row - start + len(run)])
             leads = run and (run[0] < 2e-3 or not _ANY_WORD.search(following))
             if leads and np.prod([*distinct.values()]) < limit:
+                left = labels[row - start + len(run) :]
+                # A block of statistics may end with a few that are not known here.
+                if ends and len(left) <= 3 and (all(map(is_odd, left)) or len(run) > 1 > starts[1]):
+                    found[row:] = True
                 found[row : row + len(run)], total = True, 0.0
                 starts = [row + len(run) if len(run) > 1 else starts[0], row + len(run)]
                 continue

@@ -21,6 +21,7 @@ PIECES = [
     *'0123456789.,;|\t "\n\r-+e#%€$()/:\u00a0\x00é−',
     *["NA", "x", "Total", "inf", "1,234", "1e999", "2020", "2021", "03/04/2026", "2026-01-31"],
     *["mai", "kg", "Source:", "sep=;\n", "\n\n", "T10:30", "\ufeff"],
+    *['"NA"', " p", "(p)", "１", "date", "Max", "2020Q1", "in a few words "],
 ]
 pieces = st.sampled_from(PIECES)
 cells = st.lists(pieces, max_size=3).map("".join)
@@ -36,6 +37,9 @@ options = st.fixed_dictionaries(
         "separator": st.sampled_from(",;\t |.e\\^]"),
         "decimal": st.sampled_from(".,"),
         "header": st.none() | st.integers(0, 3),
+        "first_row": st.integers(0, 4),
+        "last_row": st.integers(0, 7),
+        "keep": st.lists(st.integers(-1, 8), max_size=2),
     },
 )
 
@@ -45,6 +49,8 @@ def read_and_use(content, **chosen):
         reading = read_content(content, **chosen)
         table = reading.table
         assert table.size
+        assert len(reading.lines) == len(table)
+        assert not {reading.header, *(out.line for out in reading.left_out)} & {*reading.lines}
         assert table.columns.is_unique
         for column in reading.columns:
             with suppress(DataError):

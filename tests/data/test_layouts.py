@@ -92,6 +92,8 @@ LEGEND = "code;sens\nx;1\ny;2\n"
     "text",
     [
         "pays;x;y\nEinheit;Tonnen;Prozent\n" + ROWS,
+        "pays;x;y\nBarème;20;10\nCoefficient;1;2\n" + ROWS,
+        "pays;x;y\nUnité;milliers;milliers\n" + ROWS,
         "pays;x;y\n;milliers;milliers\n" + ROWS,
         "".join(f"clé {letter};valeur\n" for letter in "abcdefghijkl") + "\n" + TABLE,
         LEGEND + "\n" + TABLE,
@@ -144,7 +146,7 @@ def test_names_on_two_rows(header, names):
 @pytest.mark.parametrize("place", [2, 4, 5])
 def test_a_faulty_row_is_still_a_row(row, place):
     lines = TABLE.splitlines()
-    for text in (lines[:place] + [row] + lines[place:], [lines[0], row, *lines[1:], row]):
+    for text in ([*lines[:place], row, *lines[place:]], [lines[0], row, *lines[1:], row]):
         assert len(read_content("\n".join([*text, ""])).table) == len(text) - 1
 
 
@@ -168,7 +170,7 @@ def test_only_a_flag_is_taken_off_a_number(cells, expected):
 
 @pytest.mark.parametrize(
     "stamp",
-    ["2:08:00 PM GMT+1", "8:08:00 AM EST", "14:08 CET", "6:38:00\u202fp.m. GMT+5:30", "13:08Z"],
+    ["2:08:00 PM GMT+1", "8:08:00 AM EST", "14:08 CET", "6:38:00\u202fp.m. GMT+5:30", "9:08 UTC−4"],
 )
 def test_time_stamps_come_to_utc(stamp):
     table = read_content(f'"t","x"\n"2026/03/21 {stamp}","3"\n').table

@@ -241,6 +241,7 @@ def test_a_long_file_with_surprises_far_from_the_top():
     ("content", "options", "code", "details"),
     [
         (b"", {}, "empty_file", {}),
+        ("\u00a0", {}, "empty_file", {}),
         (" \n;;\n", {}, "empty_file", {}),
         ("x,y\n", {}, "header_only", {}),
         ("Title\nx;y;z\n\n", {}, "header_only", {}),

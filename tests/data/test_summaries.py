@@ -69,6 +69,16 @@ def test_a_lone_mean_under_an_unknown_label(rows):
     assert read([*rows, summary("Keskiarvo", MEAN, rows)]) == rows
 
 
+@pytest.mark.parametrize("rows", [PUPILS, CODED], ids=["names", "codes"])
+def test_an_unknown_statistic_after_known_ones(rows):
+    known = [summary("Moyenne", MEAN, rows), summary("Max", max, rows)]
+    assert read([*rows, *known, ("Reçus", 8, 7)]) == rows
+
+
+def test_rows_after_a_subtotal_stay():
+    assert read([*PUPILS[:9], summary("Total", sum, PUPILS[:9]), *PUPILS[9:]]) == PUPILS
+
+
 def test_a_total_with_no_label_column():
     assert read([*MARKS, summary("", sum, PUPILS)[1:]]) == MARKS
 
