@@ -11,7 +11,7 @@ from mlcore.fitting.columns import Standardised
 from mlcore.fitting.methods import descend
 from mlcore.fitting.problem import Task, restate
 from mlcore.fitting.separation import Escape, Undecided, falling_sides, find_escape
-from mlcore.losses import Loss
+from mlcore.losses import Labels, Loss
 from mlcore.outcomes import Optimum, Status
 
 # With no finite optimum, θ is taken where the separated rows have at least this margin.
@@ -36,7 +36,8 @@ def working_bytes(rows: int, parameters: int, loss: Loss) -> int:
 
     That is one copy of X and a third of another, some vectors, and a few square matrices.
     """
-    vectors = 9 if loss.quadratic else 15 if loss.noise and loss.curvature else 21
+    kinked = 18 if loss.labels is Labels.REAL else 15  # far labels are drawn in, on a copy
+    vectors = 7 if loss.quadratic else 13 if loss.noise and loss.curvature else kinked
     return int(8 * (rows * (1.4 * parameters + vectors) + 40 * parameters**2)) + 4 * 2**20
 
 

@@ -70,7 +70,8 @@ def _pooled(
     """The active rows, and one whose loss is the others' Σ slope × residual, down to 0."""
     steepest = np.abs(slopes).max() or 1.0
     weights = ~active * slopes / steepest
-    X = np.vstack([problem.X[active], weights @ problem.X])
+    X = problem.X[np.append(np.flatnonzero(active), 0)]  # stacking would copy the rows twice
+    X[-1] = weights @ problem.X
     y = np.append(problem.y[active], weights @ problem.y)
     low, high = np.append(shape.low[active], 0.0), np.append(shape.high[active], steepest)
     return replace(problem, X=X, y=y), Clipped(low, high, shape.softness)
