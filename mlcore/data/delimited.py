@@ -56,7 +56,8 @@ def read_text(content: bytes | str, separator: str | None, decimal: str | None) 
     if not separator and _is_prose(head, trial):
         raise DataError("prose")
     # R quotes its labels and not its missing values. Where all is quoted, quotes tell nothing.
-    if b'"' in head and re.search(rb"\w", re.sub(rb'"[^"]*("|$)', b"", head)):
+    quoted = b'"' in head and data.find(b'"NA"', 0, data.rfind(b'"') + 1) >= 0
+    if quoted and re.search(rb"\w", re.sub(rb'"[^"]*("|$)', b"", head)):
         data = re.sub(rb'"NA"(?!")', f'"{QUOTED_NA}"'.encode(), data)
     return split(data, trial.separator, trial.width)
 

@@ -73,7 +73,7 @@ def _scan(values: Floats, labels: list[str], lines: Indices, ends: int) -> Flags
             return 1.0
         if is_odd(label) and _ANY_WORD.search(label):
             return 0.0
-        least = min(_chance(values[row], label, is_odd(label), *group) for group in groups)
+        least = min([1.0, *(_chance(values[row], label, is_odd(label), *each) for each in groups)])
         signs = is_odd(label) + bool(lines[row] > lines[row - 1] + 1)
         return least * _SET_APART**signs if least < 0.5 else least
 
@@ -116,8 +116,11 @@ def _scan(values: Floats, labels: list[str], lines: Indices, ends: int) -> Flags
 def _statistics(rows: Floats) -> Floats:
     count, total = np.isfinite(rows).sum(axis=0), np.nansum(rows, axis=0)
     spread = np.sqrt(np.nansum((rows - total / count) ** 2, axis=0) / count)
-    unbiased, filled = spread * np.sqrt(count / (count - 1)), np.where(count, rows, 0)
-    median, low, high, *quartiles = np.nanquantile(filled, [0.5, 0, 1, 0.25, 0.75], axis=0)
+    unbiased = spread * np.sqrt(count / (count - 1))
+    ranks = np.outer([0.5, 0, 1, 0.25, 0.75], count - 1)  # nanquantile is ten times slower
+    around = np.array([ranks, np.ceil(ranks)], dtype=int)
+    under, over = np.take_along_axis(np.sort(rows, axis=0)[None], around, axis=1)
+    median, low, high, *quartiles = under + ranks % 1 * (over - under)
     named = [total, total / count, median, unbiased, spread, low, high]
     return np.array([*named, count, high - low, *quartiles, unbiased**2, spread**2])
 

@@ -75,6 +75,11 @@ def test_an_unknown_statistic_after_known_ones(rows):
     assert read([*rows, *known, ("Reçus", 8, 7)]) == rows
 
 
+def test_more_summaries_in_a_row_than_one_trial_takes():
+    totals = [summary(f"Total {letter}", sum, PUPILS) for letter in "abcdefghijklm"]
+    assert read([*PUPILS, *totals, *CODED, *YEARS])[:11] == PUPILS
+
+
 def test_rows_after_a_subtotal_stay():
     assert read([*PUPILS[:9], summary("Total", sum, PUPILS[:9]), *PUPILS[9:]]) == PUPILS
 
