@@ -1,12 +1,14 @@
-"""Ten minutes of visitors joining, uploading and leaving. The server's memory must level off."""
+"""The memory cases, then ten minutes of visitors coming and going, when memory must level off."""
 
 import asyncio
 import random
 import time
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
+from benchmarks import memory
 from benchmarks.hall import megabytes, on_one_core
 from benchmarks.harness import Row
 from benchmarks.visitor import visitor
@@ -15,9 +17,10 @@ from tests.support.server import Server
 MINUTES, SEATS = 10, 40
 
 
-def measure() -> list[Row]:
+def measure() -> Iterator[Row]:
+    yield from memory.measure()
     with on_one_core() as server:
-        return [asyncio.run(_measure(server))]
+        yield asyncio.run(_measure(server))
 
 
 async def _measure(server: Server) -> Row:
