@@ -101,7 +101,7 @@ async def _everything(seat: Seat) -> str:
     owner = await seat("data", "")
 
     async def study(guest: Visitor, seed: int) -> bool:
-        await asyncio.sleep(seed * 0.3)
+        await asyncio.sleep(seed)
         await guest.fetch(PLOTLY)
         await guest.open("descent", f"{LONG_RUNS if seed % 10 else HEAVIEST}&seed={seed}")
         return bool(guest.player) and await guest.download("html") > 4e6
@@ -111,16 +111,17 @@ async def _everything(seat: Seat) -> str:
         for _ in range(2):
             await owner.upload(_largest())
             drawn += bool(owner.player)
-        await owner.set("model-loss-en", "Absolute")
-        drawn += bool(owner.player)
         for page in ("descent", "losses", "likelihood"):
             await owner.open(page)
             drawn += bool(owner.player)
-        return drawn
+        await owner.open("data")
+        await owner.set("model-loss-en", "Absolute")
+        return drawn + bool(owner.player)
 
     working = asyncio.create_task(work())
     served = await asyncio.gather(*map(study, guests, range(CLASS)))
-    return f"{sum(served)} of {len(guests)} served, {await working} of 6 large pages drawn"
+    busy = sum("is busy" in guest.text for guest in guests)
+    return f"{sum(served)} served, {busy} told to wait, {await working} of 6 large pages drawn"
 
 
 def _csv(values: np.ndarray) -> bytes:

@@ -60,10 +60,14 @@ class Visitor:
             state.string_array_value.data.extend(shown)
         return await self._rerun(state)
 
+    async def press(self, key: str, on: bool = True) -> float:
+        """Open a popover, or close it."""
+        return await self._rerun(WidgetState(id=self.widgets[key], bool_value=on))
+
     async def download(self, kind: str) -> int:
-        """Open Share, and fetch a file. The answer is its size."""
-        await self._rerun(WidgetState(id=self.widgets["share"], bool_value=True))
-        return await self.fetch(self.widgets[f"save-{kind}"])
+        """Open Share, and fetch a file. The answer is its size, or 0 if none was offered."""
+        await self.press("share")
+        return await self.fetch(self.widgets[f"save-{kind}"]) if self.player else 0
 
     async def fetch(self, path: str) -> int:
         def get() -> int:

@@ -116,11 +116,11 @@ def analysed(lab: Lab, upload: Upload, model: Model) -> Analysis:
     if not upload.fitted or upload.fitted[0] != asked:
         rows, upload.fitted = len(upload.reading.table), None
         memory.RESULTS.forget(upload)
-        needed = working_memory.to_fit(rows, upload.parameters(model))
+        needed = working_memory.to_fit(rows, upload.parameters(model), model.loss)
         with capacity.job(needed, lab.t("own.fitting", rows=rows)):
             upload.fitted = asked, own.analyse(upload, *asked)
             try:
-                capacity.keep(state.visit(), upload)
+                capacity.keep(state.visit(), upload, state.visit().own)
             except DataError:
                 upload.fitted = None
                 raise
@@ -131,7 +131,7 @@ def analysed(lab: Lab, upload: Upload, model: Model) -> Analysis:
 def offer_other_pages(lab: Lab, upload: Upload, analysis: Analysis) -> None:
     t, terms = lab.t, {term.name: term for term in carrying.portable(analysis.fitted.terms)}
     if not (upload.model and upload.carried and state.visit().own):
-        words.aside(t("own.nothing_to_carry"))
+        words.aside(adoption.why_nothing_is_taken(lab, upload))
         return
     terms.setdefault(upload.carried.name, upload.carried)  # alone, it has more rows and labels
     shown = abbreviated(terms, CONTROL_CHARACTERS)

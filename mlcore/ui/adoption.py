@@ -4,9 +4,9 @@ import streamlit as st
 
 from mlcore.errors import DataError
 from mlcore.plots.picture import Changes
-from mlcore.ui import capacity, links, memory, state, working_memory
+from mlcore.ui import capacity, memory, state, working_memory
 from mlcore.ui.carrying import carried
-from mlcore.ui.experiment import OWN, Experiment
+from mlcore.ui.experiment import DEFAULT, OWN, Experiment
 from mlcore.ui.kinds import written
 from mlcore.ui.lab import Lab
 from mlcore.ui.routes import script
@@ -22,7 +22,6 @@ def begin_file(upload: Upload, before: Upload | None) -> None:
     """`before` is the table that it replaces."""
     assert upload.model
     e = state.visit().experiment
-    drop_columns()
     if before and upload.is_the_table_of(before):
         upload.carried, upload.link_settings = before.carried, before.link_settings
         _reset_columns_settings()
@@ -65,11 +64,12 @@ def take_columns(upload: Upload) -> None:
     visit, t = state.visit(), state.lab().t
     if visit.own or not (upload.reading and upload.model):
         return
-    rows = len(upload.reading.table)
-    with capacity.job(working_memory.to_fit(rows, upload.parameters(upload.model))):
+    needed = working_memory.to_prepare(len(upload.reading.table), upload.parameters(upload.model))
+    with capacity.job(needed):
         found = carried(t, upload, upload.model)
     if found:
-        visit.own, upload.carried = found
+        own, upload.carried = found
+        capacity.keep(visit, upload, own)
         columns = upload.model.target, upload.model.chosen_class, upload.carried
         if upload.columns_taken not in (None, columns):
             _reset_columns_settings()
@@ -80,7 +80,7 @@ def drop_columns() -> None:
     visit = state.visit()
     if visit.own:
         memory.RESULTS.forget(visit.own)
-    visit.own = None
+        capacity.keep(visit, visit.upload)
 
 
 def ask_for_the_file(lab: Lab) -> None:
@@ -93,7 +93,7 @@ def ask_for_the_file(lab: Lab) -> None:
             notice(error.message(lab.t), "error")
         if visit.own:
             st.rerun()
-        notice(lab.t("own.needs_feature"))
+        notice(why_nothing_is_taken(lab, visit.upload))
         label = lab.t("own.choose_model")
     else:
         st.session_state["page_awaiting_file"] = lab.page
@@ -102,6 +102,11 @@ def ask_for_the_file(lab: Lab) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.page_link(script("data"), label=label)
         st.button(lab.t("own.use_builtin"), on_click=end_file)
+
+
+def why_nothing_is_taken(lab: Lab, upload: Upload) -> str:
+    fractions = upload.model and upload.has_fractions(upload.model)
+    return lab.t("own.needs_whole_target" if fractions else "own.needs_feature")
 
 
 def offer_link_settings(lab: Lab, upload: Upload) -> None:
@@ -122,8 +127,11 @@ def offer_link_settings(lab: Lab, upload: Upload) -> None:
 
 
 def _settings_of(e: Experiment) -> Changes:
-    query = links.to_query(e)
-    return {key: query[key] for key in query if key in _OF_THE_FILE or key.startswith("alpha.")}
+    asked = {
+        key: getattr(e, key) for key in _OF_THE_FILE if getattr(e, key) != getattr(DEFAULT, key)
+    }
+    asked = {"loss": e.loss, **asked, **{f"alpha.{name}": alpha for name, alpha in e.alphas}}
+    return {key: written(value) for key, value in asked.items()}
 
 
 def _reset_columns_settings() -> None:

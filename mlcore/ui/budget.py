@@ -95,8 +95,6 @@ class Pool:
             self.release(claim)
 
     def _check(self, size: int, limit: int) -> None:
-        if size > limit:
-            raise DataError("too_heavy", needed=-(-size // MEGABYTE), limit=limit // MEGABYTE)
         if self.kept + size > limit:
             gc.collect()  # ended sessions may still be waiting in reference cycles
         if self.kept + size > limit:

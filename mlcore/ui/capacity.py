@@ -12,10 +12,13 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mlcore.data.limits import MEGABYTE
+from mlcore.errors import DataError
 from mlcore.ui import downloads, memory, reclaim, state, working_memory
 from mlcore.ui.budget import DATA, PAGES, Claim
+from mlcore.ui.memory import OwnData
 from mlcore.ui.state import Visit
 from mlcore.ui.upload import Upload
+from mlcore.ui.weighing import weigh
 
 LARGE = 8 * MEGABYTE  # a job that needs more shows its progress, and is cleared up after
 _GONE_AFTER_SECONDS = 120
@@ -37,8 +40,8 @@ def page_run() -> Iterator[None]:
     lab = state.lab()
     with ExitStack() as claims:
         if lab.own and lab.private and lab.page != "data":
-            needed = working_memory.to_explore(len(lab.own.dataset.y))
-            claims.enter_context(job(needed if needed > MEGABYTE else 0))
+            needed = working_memory.to_fit(len(lab.own.dataset.y), 2, lab.experiment.loss)
+            claims.enter_context(job(needed if needed > LARGE else 0))
         page = claims.enter_context(ExitStack())
         claims.callback(_page.reset, _page.set(page))
         claims.enter_context(memory.weighed_afterwards())
@@ -61,6 +64,7 @@ def job(size: int, doing: str | None = None) -> Iterator[None]:
         if large:
             release_departed()
         if size:
+            _check_it_could_ever_fit(size)
             stack.enter_context(DATA.working(size, _stop_if_superseded))
             memory.RESULTS.trim()
         if large and doing:
@@ -69,15 +73,16 @@ def job(size: int, doing: str | None = None) -> Iterator[None]:
         yield
 
 
-def keep(visit: Visit, upload: Upload | None) -> None:
-    """Make it the visitor's table, or count it again. Refused if there is no room for it."""
+def keep(visit: Visit, upload: Upload | None, own: OwnData | None = None) -> None:
+    """Make these all that the visitor holds, or count them again. Refused if there is no room."""
     release_departed()
     if visit not in _holdings:
         context = get_script_run_ctx()
         claim = DATA.open_account()
         _holdings[visit] = _Holding(context.session_id if context else "", claim)
-    DATA.resize(_holdings[visit].claim, upload.size if upload else 0)
-    visit.upload = upload
+    size = (upload.size if upload else 0) + (weigh(own.dataset).total if own else 0)
+    DATA.resize(_holdings[visit].claim, size)
+    visit.upload, visit.own = upload, own
     memory.RESULTS.trim()
 
 
@@ -92,6 +97,13 @@ def release_departed() -> None:
         if idle and visit.upload and not runtime.get_instance().is_active_session(held.session):
             visit.upload = visit.own = None
             DATA.release(held.claim)
+
+
+def _check_it_could_ever_fit(size: int) -> None:
+    holding = _holdings.get(state.visit())
+    needed = size + (holding.claim.size if holding else 0)
+    if needed > DATA.size():
+        raise DataError("too_heavy", needed=needed // MEGABYTE + 1, limit=DATA.size() // MEGABYTE)
 
 
 def _claim_page(page: ExitStack) -> None:

@@ -26,6 +26,8 @@ def portable(terms: Iterable[Term]) -> list[Term]:
 
 def carried(t: Translator, upload: Upload, model: Model) -> tuple[OwnData, Term] | None:
     """The term that the visitor chose, or else the first, on every row that has it and y."""
+    if upload.has_fractions(model):
+        return None
     chosen = upload.carried
     for source in sorted(model.features, key=lambda name: not (chosen and name == chosen.source)):
         alone = replace(model, features=(source,))

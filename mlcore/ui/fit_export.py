@@ -40,9 +40,10 @@ def reading_code(t: Translator, upload: Upload, model: Model) -> list[str]:
         reading = [f"# {t('own.script.file')}"]
         reading.append(f"table = mlcore.read_table({upload.name!r}{options})")
     columns = f"table[{list(model.features)!r}], table[{model.target!r}]"
-    labels, positive = LOSSES[model.loss].labels, model.chosen_class
-    positive = positive.item() if hasattr(positive, "item") else positive
-    design = f"design = prepare({columns}, Labels.{labels.name}, positive={positive!r})"
+    loss, positive = LOSSES[model.loss], model.chosen_class
+    coding = {"positive": positive.item() if hasattr(positive, "item") else positive}
+    coding |= {"fractions": True} if upload.has_fractions(model) else {}
+    design = f"design = prepare({columns}, Labels.{loss.labels.name}, {arguments(**coding)})"
     return [*imports, "", *reading, design]
 
 

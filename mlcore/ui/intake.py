@@ -18,6 +18,8 @@ def take(asked: Upload, doing: str) -> None:
     if not (asked.claim or counted):
         asked.claim = DATA.wait_for(len(asked.content), lasting=True)
     before = held if held and held.reading else None
+    if before and len(asked.content) > capacity.LARGE:
+        adoption.drop_columns()  # they are taken again if it stays
     needed = working_memory.to_read(asked.content)
     table_bytes = before.size - len(before.content) if before else 0
     set_aside = before if min(needed, table_bytes) > capacity.LARGE else None
@@ -39,7 +41,7 @@ def give_up() -> None:
     visit = state.visit()
     if visit.upload:
         visit.upload.attempt = None
-        capacity.keep(visit, visit.upload)
+        capacity.keep(visit, visit.upload, visit.own)
 
 
 def forget() -> None:
@@ -56,7 +58,6 @@ def _replace(before: Upload | None, asked: Upload, set_aside: bool) -> None:
         before.attempt = None
     if before and set_aside:
         before.reading = None
-        adoption.drop_columns()
         memory.RESULTS.forget(before)
         reclaim.tidy()
     try:
@@ -65,6 +66,7 @@ def _replace(before: Upload | None, asked: Upload, set_aside: bool) -> None:
         if asked.reading:
             same = before if before and asked.is_the_table_of(before) else None
             asked.model = asked.first_model(same.model if same else None)
+            adoption.drop_columns()
             capacity.keep(visit, asked)
             adoption.begin_file(asked, before)
             if before:
@@ -79,7 +81,7 @@ def _replace(before: Upload | None, asked: Upload, set_aside: bool) -> None:
         return
     before.attempt = asked
     try:
-        capacity.keep(visit, before)
+        capacity.keep(visit, before, visit.own)
     except DataError:
         give_up()  # there is no room to keep it for another try
         raise

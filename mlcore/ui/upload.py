@@ -19,7 +19,6 @@ from mlcore.ui.memory import CountedElsewhere
 from mlcore.ui.weighing import weigh
 
 MOST_CLASSES_OFFERED = 50
-_BYTES_PER_ROW_TAKEN = 16  # to the other pages: one feature and the target
 
 
 @dataclass(frozen=True)
@@ -54,14 +53,13 @@ class Upload(CountedElsewhere):
 
     @property
     def size(self) -> int:
-        """The memory that it may come to hold, in bytes."""
+        """The memory that it holds, in bytes."""
         # Text may take several bytes a character, and is repeated in the scripts.
         size = len(self.content) * (1 if isinstance(self.content, bytes) else 4)
         if self.attempt and self.attempt.content is not self.content:
             size += self.attempt.size
         if self.reading:
-            table = self.reading.table
-            size += table_bytes(table) + _BYTES_PER_ROW_TAKEN * len(table)
+            size += table_bytes(self.reading.table) + self.reading.lines.nbytes
         return size + (weigh(self.fitted).total if self.fitted else 0)
 
     @cached_property
@@ -96,9 +94,11 @@ class Upload(CountedElsewhere):
 
     def design(self, model: Model) -> Design:
         assert self.reading
-        table, labels = self.reading.table, LOSSES[model.loss].labels
+        table, loss, positive = self.reading.table, LOSSES[model.loss], model.chosen_class
         X, y = table[list(model.features)], table[model.target]
-        design = prepare(X, y, labels, positive=model.chosen_class, limits=APP_LIMITS)
+        design = prepare(
+            X, y, loss.labels, positive=positive, limits=APP_LIMITS, fractions=loss.takes_fractions
+        )
         names = (*design.names, design.target_name)
         for name, values in zip(names, (*design.X.T, design.y), strict=True):
             check_magnitude(name, max(values.max(), -values.min()))
@@ -109,6 +109,14 @@ class Upload(CountedElsewhere):
         assert self.reading
         table, texts = self.reading.table, list(filter(self._is_text, model.features))
         return 1 + len(model.features) + sum(max(table[name].nunique() - 2, 0) for name in texts)
+
+    def has_fractions(self, model: Model) -> bool:
+        """Whether this loss takes the target as proportions or rates, which have no likelihood."""
+        assert self.reading
+        loss, y = LOSSES[model.loss], self.reading.table[model.target].dropna()
+        if not loss.takes_fractions or y.dtype.kind != "f" or (y % 1 == 0).all():
+            return False
+        return loss.labels is Labels.COUNTS or bool(y.between(0, 1).all() and y.nunique() > 2)
 
     def classes(self, target: str) -> tuple[object, ...]:
         """The target's classes, or none if it cannot be read as a few of them."""
@@ -131,7 +139,9 @@ class Upload(CountedElsewhere):
         if "loss" in changes:
             binary = LOSSES[model.loss].labels is Labels.BINARY
             classes = self.classes(model.target) if binary or self._is_text(model.target) else ()
-            if not binary and len(classes) != 2:
+            if self.has_fractions(model):
+                classes = ()
+            elif not binary and len(classes) != 2:
                 classes = ()  # the other losses read two labels as 0 and 1, and no more
             if classes and model.positive not in classes:
                 model = replace(model, positive=self._usual_positive(model.target, classes))

@@ -8,6 +8,8 @@ import zipfile
 
 from mlcore.data.limits import APP_LIMITS, MAX_CELLS, MAX_ROWS, MEGABYTE
 from mlcore.data.workbooks import is_workbook
+from mlcore.fitting import working_bytes
+from mlcore.losses import LOSSES
 
 TO_MAKE_A_DOWNLOAD = 40 * MEGABYTE  # the offline page, as text and then as bytes
 
@@ -31,14 +33,20 @@ def to_read(content: bytes | str) -> int:
     return MEGABYTE + 2 * len(text) + 11 * min(cells, MAX_CELLS) + 12 * min(lines, MAX_ROWS)
 
 
-def to_fit(rows: int, parameters: int) -> int:
-    """The design included. One past the limits is refused before it is made."""
-    return MEGABYTE + 16 * min(rows * parameters, APP_LIMITS.cells) + 80 * rows
+def to_prepare(rows: int, parameters: int) -> int:
+    """A design, and the columns that it is made from."""
+    return 8 * rows * (_allowed(rows, parameters) + 4)
 
 
-def to_explore(rows: int) -> int:
-    """The other pages fit one feature again for each loss."""
-    return to_fit(rows, 2) - MEGABYTE
+def to_fit(rows: int, parameters: int, loss: str) -> int:
+    """The design included."""
+    size = _allowed(rows, parameters)
+    return 8 * rows * (size + 1) + working_bytes(rows, size, LOSSES[loss])
+
+
+def _allowed(rows: int, parameters: int) -> int:
+    """A model past the limits is refused before its design is made."""
+    return min(parameters, APP_LIMITS.parameters, APP_LIMITS.cells // rows)
 
 
 def _unpacked_size(workbook: bytes) -> int:

@@ -80,6 +80,13 @@ def test_pasted_text_is_read_by_the_script_as_it_was_on_the_page(tmp_path, monke
     assert float(slope) == pytest.approx(np.polyfit([1, 2, 3, 5], [1.25, 2.5, 3.75, 6.125], 1)[0])
 
 
+def test_the_script_fits_proportions_too(tmp_path, monkeypatch, capsys):
+    run = exported("x,y\n1,0.1\n2,0.4\n4,0.3\n7,0.9\n", loss="cross_entropy")
+    peer = sm.GLM([0.1, 0.4, 0.3, 0.9], sm.add_constant([1, 2, 4, 7]), sm.families.Binomial())
+    _, slope = printed(run, tmp_path, monkeypatch, capsys)[-1].split("\t")
+    assert float(slope) == pytest.approx(peer.fit().params[1])
+
+
 def test_what_the_page_does_not_give_is_not_exported(tmp_path, monkeypatch, capsys):
     text = "x,twice,y\n1,2,3.5\n2,4,1\n4,8,9\n7,14,9.5\n"
     run = exported(text, features=("x", "twice"), loss="absolute")

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -154,7 +155,7 @@ def test_a_page_opened_before_the_fit_has_ended_still_gets_the_model(screen):
 def test_a_model_with_no_feature_leaves_no_old_one_on_the_other_pages(screen):
     page = go(choose(load(screen("data"), OTHER), "model-features", []), "descent")
     assert page.picture is None
-    assert "needs a target and one feature" in page.html
+    assert "need a target and one feature" in page.html
 
 
 def test_a_loss_chosen_on_another_page_is_the_loss_on_data(screen):
@@ -209,6 +210,24 @@ def test_the_positive_class_survives_the_squared_loss(screen, labels):
     expected = [1, 0, 1, 0, 0] if labels[0] == "no" else [0, 1, 0, 1, 1]
     assert theta(choose(page, "model-loss", "squared")) == line(X, expected)
     assert theta(choose(page, "model-loss", "logistic")) == pytest.approx(before)
+
+
+@pytest.mark.parametrize(
+    ("loss", "family", "says"),
+    [
+        ("cross_entropy", sm.families.Binomial, "proportions"),
+        ("poisson", sm.families.Poisson, "rates"),
+    ],
+)
+def test_proportions_and_rates_are_fitted_with_no_claim_of_likelihood(screen, loss, family, says):
+    shares = [0.1, 0.35, 0.3, 0.75, 0.9]
+    page = load(screen("data"), "x,y\n" + "".join(map("{},{}\n".format, X, shares)))
+    choose(page, "model-loss", loss)
+    assert theta(page) == pytest.approx(sm.GLM(shares, sm.add_constant(X), family()).fit().params)
+    assert f"the target holds {says}" in cards(page)
+    assert "ℓ =" not in cards(page)
+    assert go(page, "likelihood").picture is None
+    assert "proportions or rates" in page.html
 
 
 def test_the_descents_are_not_run_again_at_each_rerun(screen, monkeypatch):
