@@ -96,32 +96,32 @@ async def _fit_ties(seat: Seat) -> str:
 
 
 async def _everything(seat: Seat) -> str:
-    """The largest table is replaced, fitted and explored beside the heaviest lesson."""
+    """The largest table is read twice, fitted and explored beside a class, a third of it on long runs."""
     guests = await _class_at(seat, "descent", size=CLASS - 1)
     owner = await seat("data", "")
 
     async def study(guest: Visitor, seed: int) -> bool:
-        await asyncio.sleep(seed)
+        await asyncio.sleep(seed / 2)
         await guest.fetch(PLOTLY)
-        await guest.open("descent", f"{LONG_RUNS if seed % 10 else HEAVIEST}&seed={seed}")
+        runs = "" if seed % 3 else LONG_RUNS if seed % 30 else HEAVIEST
+        await guest.open("descent", f"{runs}&seed={seed}")
         return bool(guest.player) and await guest.download("html") > 4e6
 
     async def work() -> int:
-        drawn = 0
-        for _ in range(2):
-            await owner.upload(_largest())
-            drawn += bool(owner.player)
+        await asyncio.sleep(10)
+        await owner.upload(_largest())
+        drawn = int(bool(owner.player))
+        await owner.set("read-decimal-en", "point")  # which reads it again
+        drawn += bool(owner.player)
         for page in ("descent", "losses", "likelihood"):
             await owner.open(page)
             drawn += bool(owner.player)
-        await owner.open("data")
-        await owner.set("model-loss-en", "Absolute")
-        return drawn + bool(owner.player)
+        return drawn
 
     working = asyncio.create_task(work())
     served = await asyncio.gather(*map(study, guests, range(CLASS)))
     busy = sum("is busy" in guest.text for guest in guests)
-    return f"{sum(served)} served, {busy} told to wait, {await working} of 6 large pages drawn"
+    return f"{sum(served)} served, {busy} told to wait, {await working} of 5 large pages drawn"
 
 
 def _csv(values: np.ndarray) -> bytes:
@@ -152,5 +152,5 @@ CASES: list[tuple[str, Case, int]] = [
     ("Six visitors upload 49 MB at once", lambda s: _upload(s, 6, _largest()), 600),
     ("100 visitors upload 4 MB at once", lambda s: _upload(s, CLASS, _middling()), 600),
     ("Hinge and absolute fits on 1,000,000 tied rows", _fit_ties, 600),
-    ("49 MB uploaded twice and explored, beside 99 long runs and downloads", _everything, 600),
+    ("49 MB read twice, fitted and explored, while 99 visitors run and download", _everything, 600),
 ]

@@ -17,7 +17,7 @@ from mlcore.errors import DataError
 
 PATIENCE_SECONDS = 90
 GLANCE_SECONDS = 0.1
-_LEFT_FOR_WORK = 70 * MEGABYTE  # of the data's pool, which uploads can never fill
+_LEFT_FOR_WORK = 50 * MEGABYTE  # of the data's pool, which uploads can never fill
 
 
 @dataclass(eq=False)

@@ -13,7 +13,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mlcore.data.limits import MEGABYTE
 from mlcore.errors import DataError
-from mlcore.ui import downloads, memory, reclaim, state, working_memory
+from mlcore.ui import allocators, downloads, memory, state, working_memory
 from mlcore.ui.budget import DATA, PAGES, Claim
 from mlcore.ui.memory import OwnData
 from mlcore.ui.state import Visit
@@ -39,6 +39,7 @@ def page_run() -> Iterator[None]:
     """Around the drawing of any page. It waits for room, or raises a `DataError`."""
     lab = state.lab()
     with ExitStack() as claims:
+        claims.callback(allocators.trim_now_and_then)
         if lab.own and lab.private and lab.page != "data":
             needed = working_memory.to_fit(len(lab.own.dataset.y), 2, lab.experiment.loss)
             claims.enter_context(job(needed if needed > LARGE else 0))
@@ -68,8 +69,8 @@ def job(size: int, doing: str | None = None) -> Iterator[None]:
             stack.enter_context(DATA.working(size, _stop_if_superseded))
             memory.RESULTS.trim()
         if large and doing:
-            reclaim.tidy()
-            stack.callback(reclaim.tidy)
+            allocators.give_back()
+            stack.callback(allocators.give_back)
         yield
 
 

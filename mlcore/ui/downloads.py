@@ -14,7 +14,7 @@ from starlette.types import Receive, Scope, Send
 
 from mlcore.errors import DataError
 from mlcore.text import LANGUAGES, Translator
-from mlcore.ui import memory, working_memory
+from mlcore.ui import allocators, memory, working_memory
 from mlcore.ui.budget import DATA
 from mlcore.ui.transfers import claim_in_turn, send_in_pieces
 
@@ -74,6 +74,7 @@ async def _make_and_send(offer: _Offer, send: Send) -> None:
     async with _making:
         claim = await claim_in_turn(working_memory.TO_MAKE_A_DOWNLOAD)
         content = await asyncio.to_thread(lambda: offer.make().encode())
+        allocators.trim_now_and_then()
         DATA.resize(claim, min(len(content), claim.size))
     headers = {
         "Content-Disposition": f'attachment; filename="{offer.name}"',

@@ -3,7 +3,7 @@
 from mlcore.data.limits import check_bytes
 from mlcore.data.reader import read_content
 from mlcore.errors import DataError
-from mlcore.ui import adoption, capacity, memory, reclaim, state, working_memory
+from mlcore.ui import adoption, allocators, capacity, memory, state, working_memory
 from mlcore.ui.budget import DATA
 from mlcore.ui.upload import Upload
 
@@ -26,6 +26,9 @@ def take(asked: Upload, doing: str) -> None:
     if set_aside:
         # Two large tables would not fit. The old one is read again if it has to stay.
         needed = max(needed, working_memory.to_read(set_aside.content)) - table_bytes
+    if before and asked.claim and before.size + len(asked.content) + needed > DATA.size():
+        _release(asked)
+        raise DataError("no_room_for_both")
     if asked.claim:
         needed -= asked.claim.size - len(asked.content)  # what was promised for its table
     try:
@@ -59,7 +62,7 @@ def _replace(before: Upload | None, asked: Upload, set_aside: bool) -> None:
     if before and set_aside:
         before.reading = None
         memory.RESULTS.forget(before)
-        reclaim.tidy()
+        allocators.give_back()
     try:
         _try_reading(asked)
         _release(asked)
@@ -89,7 +92,8 @@ def _replace(before: Upload | None, asked: Upload, set_aside: bool) -> None:
 
 def _try_reading(upload: Upload) -> None:
     try:
-        upload.reading = read_content(upload.content, **upload.options)
+        with allocators.reading():
+            upload.reading = read_content(upload.content, **upload.options)
     except DataError as error:
         # A copy, since the original's traceback holds on to the reader's working memory.
         upload.failure = DataError(error.code, **error.details)

@@ -122,9 +122,6 @@ def remember(owner: object, function: Callable[..., T], *arguments: Hashable) ->
     return result
 
 
-remember_rows = remember
-
-
 @contextmanager
 def weighed_afterwards() -> Iterator[None]:
     """Results grow as their cached properties are read, so those used here are weighed again."""

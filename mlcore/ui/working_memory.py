@@ -6,7 +6,7 @@ The coefficients are measured bounds. `python -m benchmarks memory` checks what 
 import io
 import zipfile
 
-from mlcore.data.limits import APP_LIMITS, MAX_CELLS, MAX_ROWS, MEGABYTE
+from mlcore.data.limits import APP_LIMITS, MAX_COLUMNS, MEGABYTE
 from mlcore.data.workbooks import is_workbook
 from mlcore.fitting import working_bytes
 from mlcore.losses import LOSSES
@@ -14,7 +14,7 @@ from mlcore.losses import LOSSES
 TO_MAKE_A_DOWNLOAD = 40 * MEGABYTE  # the offline page, as text and then as bytes
 
 _CONVERTER = 40 * MEGABYTE  # the process that opens a workbook
-_LARGEST_WORKBOOK = 200 * MEGABYTE
+_MOST_TO_READ = 225 * MEGABYTE  # the limits on a table's size come first
 
 
 def to_draw(steps: int) -> int:
@@ -25,12 +25,13 @@ def to_draw(steps: int) -> int:
 def to_read(content: bytes | str) -> int:
     """The table included, but not the content."""
     if is_workbook(content):
-        return min(_CONVERTER + 3 * _unpacked_size(content), _LARGEST_WORKBOOK)
+        return min(_CONVERTER + 3 * _unpacked_size(content), _MOST_TO_READ)
     text = content.encode() if isinstance(content, str) else content
     lines = max(text.count(b"\n"), text.count(b"\r")) + 1
     # The separator is not known yet, so it is taken to be the commonest.
     cells = lines + max(text.count(mark) for mark in (b",", b";", b"\t", b" ", b"|"))
-    return MEGABYTE + 2 * len(text) + 11 * min(cells, MAX_CELLS) + 12 * min(lines, MAX_ROWS)
+    columns = min(cells // lines, MAX_COLUMNS)
+    return min(MEGABYTE + 2 * len(text) + 11 * cells + 40 * lines + 70_000 * columns, _MOST_TO_READ)
 
 
 def to_prepare(rows: int, parameters: int) -> int:

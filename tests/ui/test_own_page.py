@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from mlcore.data.reader import read_content
 from mlcore.errors import DataError
 from mlcore.plots.abbreviations import abbreviated
-from mlcore.ui import capacity
+from mlcore.ui import budget, capacity
 from mlcore.ui.experiment import OWN
 from mlcore.ui.upload import Upload
 from tests.data.test_workbooks import xlsx
@@ -133,6 +133,14 @@ def test_a_large_table_is_set_aside_for_the_next_and_comes_back_if_that_fails(sc
     assert cards(load(page, "a,b\n")) == before
     assert "no rows of data" in page.html
     assert page.app.session_state["visit"].upload.reading.table is not table
+
+
+def test_a_file_that_cannot_be_read_beside_the_last_says_how_to_make_room(screen, monkeypatch):
+    page = load(screen("data"), OTHER)
+    monkeypatch.setattr(budget.DATA, "size", lambda: 6 * 2**20)
+    load(page, b"x,y\n" + b"1,2\n" * 100_000)
+    assert "Press “Forget my data”" in page.html
+    assert "dose" in cards(page)
 
 
 def test_the_other_pages_get_each_model_with_no_button_pressed(screen):
