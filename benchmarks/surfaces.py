@@ -8,6 +8,7 @@ from mlcore.arrays import Floats
 from mlcore.cost import Cost
 from mlcore.data.builtin import SOURCES, Recipe
 from mlcore.losses import LOSSES
+from mlcore.plane import Plane
 from mlcore.problem import problem_of
 from mlcore.surface import surface
 
@@ -29,8 +30,9 @@ def _measure(loss: str) -> Row:
     def loop() -> None:
         exact.append(np.array([[cost.loss.value(a + b * x, cost.y).sum() for a in xs] for b in ys]))
 
-    ours = surface(cost, xs, ys)
-    seconds = side_by_side({"ours": lambda: surface(cost, xs, ys), "loop": loop}, rounds=1)
+    plane = Plane.through(np.zeros(2))
+    ours = surface(cost, plane, xs, ys)
+    seconds = side_by_side({"ours": lambda: surface(cost, plane, xs, ys), "loop": loop}, rounds=1)
     error = float(np.abs(ours - exact[0]).max() / np.ptp(exact[0]))
     ratio = seconds["loop"] / seconds["ours"]
     return Row(

@@ -3,21 +3,21 @@
 import numpy as np
 
 from mlcore.arrays import Floats
+from mlcore.loop import Path
 from mlcore.outcomes import Status
-from mlcore.run import Trace
 
 _ROUNDING = 1e-14
 _PAIRS_USED = 3
 
 
-def relative_errors(trace: Trace) -> Floats:
+def relative_errors(trace: Path) -> Floats:
     """‖θ − θ*‖ / ‖θ*‖ at each step. Minus its log₁₀ is the number of correct digits."""
-    best = trace.cost.optimum.theta
+    best = trace.optimum.theta
     errors = np.linalg.norm(trace.thetas - best, axis=1) / (np.linalg.norm(best) or 1.0)
     return np.asarray(np.maximum(errors, 1e-16))
 
 
-def measured_order(trace: Trace) -> float:
+def measured_order(trace: Path) -> float:
     """The q of eₖ₊₁ ≈ C eₖ^q, fitted on the last steps. NaN if the run cannot tell."""
     errors = relative_errors(trace)
     logs = np.log(errors[errors > _ROUNDING][-_PAIRS_USED - 1 :])

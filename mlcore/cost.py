@@ -2,41 +2,36 @@
 
 import copy
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcore import checks
 from mlcore.arrays import Floats, Indices
 from mlcore.data.design import Features, Target, prepare
 from mlcore.errors import DataError
-from mlcore.losses import Loss, Pointwise, find_loss
+from mlcore.fitting import Task, solve
+from mlcore.losses import Pointwise, checked_loss
+from mlcore.model import Model
+from mlcore.objective import Examples, Objective
 from mlcore.outcomes import Optimum
 
 # Scores held at once. Small enough to stay in the processor's cache, whatever the job's size.
 _BLOCK = 32_768
 
 
-def checked_loss(name: str, l2: float, delta: float) -> Loss:
-    checks.at_least_zero("l2", l2)
-    return find_loss(name, checks.positive("delta", delta))
-
-
-def penalty_weights(size: int, intercept: bool, l2: float) -> Floats:
-    """λ for each parameter but the intercept."""
-    weights = np.full(size, float(l2))
-    weights[: int(intercept)] = 0.0
-    return weights
-
-
-class Cost:
+class Cost(Objective):
     """J(θ) = Σᵢ L(θᵀx⁽ⁱ⁾, y⁽ⁱ⁾) + (λ/2) Σⱼ θⱼ², all of it divided by m if `mean`.
 
-    θ has shape (..., n): one point, a path or a whole surface go through the same code.
     `X` holds the column of ones when there is an intercept, and binary labels are ±1 in `y`.
     """
+
+    size: int
+    convex = True
+    examples: Examples
+    summed: Examples
 
     def __init__(
         self,
@@ -56,10 +51,11 @@ class Cost:
             raise DataError("cost_missing_values", rows=design.rows_left_out)
         self.X, self.y = design.X, design.y
         self.m, self.size = self.X.shape
-        self.intercept, self.l2, self.mean, self.delta = intercept, l2, mean, delta
-        self.penalty = penalty_weights(self.size, intercept, l2)
+        self.model = Model(self.size, intercept, self.loss.predict)
+        self.l2, self.mean, self.delta, self.penalty = l2, mean, delta, self.model.penalty(l2)
+        self.smooth, self.quadratic = self.loss.curvature is not None, self.loss.quadratic
+        self.examples = self.summed = Examples(self.model, self.loss, self.X, self.y, self.penalty)
         self._divisor = self.m if mean else 1
-        self.summed: tuple[Floats, Floats, Floats | None] = (self.X, self.y, None)
 
     def value(self, theta: ArrayLike) -> Floats:
         point = self._checked(theta)
@@ -68,19 +64,20 @@ class Cost:
             total = total + losses @ np.ones(len(X))  # a sum, but fast on short blocks too
         return np.divide(total, self._divisor)
 
-    def gradient(self, theta: ArrayLike, rows: Indices | None = None) -> Floats:
-        """∇J, or the gradient of the cost of `rows` alone with their share of the penalty."""
+    def gradient(self, theta: ArrayLike) -> Floats:
         point = self._checked(theta)
-        if rows is not None:
-            X = self.X[rows]
-            total = self.loss.slope(point @ X.T, self.y[rows]) @ X
-            if self.l2:
-                total = total + len(rows) / self.m * self.penalty * point
-            return total / len(rows) if self.mean else total
-        total = self.penalty * point
+        total = self.penalty * point if self.l2 else None
         for X, slopes in self._blocks(self.loss.slope, point):
-            total = total + slopes @ X
-        return total / self._divisor if self.mean else total
+            total = slopes @ X if total is None else total + slopes @ X
+        assert total is not None
+        return total / self.m if self.mean else total
+
+    def batch_gradient(self, theta: Floats, rows: Indices) -> Floats:
+        X = self.X[rows]
+        total = self.loss.slope(theta @ X.T, self.y[rows]) @ X
+        if self.l2:
+            total = total + len(rows) / self.m * self.penalty * theta
+        return total / len(rows) if self.mean else total
 
     def hessian(self, theta: ArrayLike) -> Floats:
         """∇²J. A loss made of straight pieces adds nothing to it."""
@@ -94,25 +91,54 @@ class Cost:
 
     @cached_property
     def optimum(self) -> Optimum:
-        from mlcore.fitting import solve  # the solvers are built on this class
-
-        return solve(self)
-
-    def summing(self, X: Floats, y: Floats, weights: Floats | None) -> Self:
-        """This cost with its sums taken over a few weighted rows that stand for the data."""
-        other = copy.copy(self)
-        other.summed = (X, y, weights)
-        return other
+        best = solve(Task(self.X, self.y, self.loss, self.model.intercept, self.penalty))
+        return replace(best, value=best.value / self._divisor)
 
     @property
-    def rows_summed(self) -> int:
-        return len(self.summed[1])
+    def reads(self) -> int:
+        return len(self.summed.y) * (1 + self.size // 8)
+
+    def curvature(self, thetas: Floats, batch: int = 0) -> float:
+        loss, X = self.loss, self.X
+        if loss.curvature and not (loss.max_curvature or batch):
+            return super().curvature(thetas)
+        if loss.curvature:
+            bends = loss.max_curvature or loss.curvature(thetas @ X.T, self.y)
+        else:  # a stand-in, with which steps cross the start's loss in a few strides
+            z = X @ thetas[0]
+            total = float(loss.value(z, self.y).sum())
+            bends = 5 * float((loss.slope(z, self.y) ** 2).sum()) / total if total else 1.0
+        if not batch:
+            return self._curvature_with(float(np.max(bends)))
+        steepest = float(np.max(bends * np.einsum("ij,ij->i", X, X)))
+        return (1 if self.mean else batch) * (steepest + self.l2 / self.m)
+
+    def curvature_bound(self) -> float | None:
+        return self.loss.max_curvature and self._curvature_with(self.loss.max_curvature)
+
+    def summing(self, stand_ins: Examples) -> Self:
+        other = copy.copy(self)
+        other.summed = stand_ins
+        return other
+
+    def standardised(self) -> tuple[Self, Floats]:
+        change = self.model.standardising(self.X)
+        other = self.summing(replace(self.summed, X=self.summed.X @ change))
+        other.X = self.X @ change
+        other.examples = replace(self.examples, X=other.X)
+        vars(other).pop("optimum", None)
+        return other, change
+
+    def _curvature_with(self, bend: float) -> float:
+        """λ_max of ∇²J if the loss had this curvature at every example."""
+        hessian = bend * self.X.T @ self.X + np.diag(self.penalty)
+        return float(np.linalg.eigvalsh(hessian)[-1]) / self._divisor
 
     def _blocks(
         self, pointwise: Pointwise, theta: Floats, width: int = 1
     ) -> Iterator[tuple[Floats, Floats]]:
         """Each block of rows, with `pointwise` of its scores."""
-        X, y, weights = self.summed
+        X, y, weights = self.summed.X, self.summed.y, self.summed.weights
         length = max(1, _BLOCK // (width * max(1, theta.size // self.size)))
         for first in range(0, len(y), length):
             block = slice(first, first + length)

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlcore.arrays import Flags, Floats
-from mlcore.cost import Cost
-from mlcore.optimisers import Objective
-from mlcore.run import Sweep
+from mlcore.objective import Objective
+from mlcore.recording import Recorder
 from mlcore.tuning import Limit
 
 # Loss evaluations that one ladder may spend, about a tenth of a second's worth.
@@ -24,8 +23,7 @@ def rungs(
     """Round values of α on a log scale, closer together at the limit, `current` among them."""
     low = min(usual / 100, current)
     high = max(2.5 * limit.alpha if limit and limit.sharp else 50 * usual, current)
-    rows = cost.rows_summed if isinstance(cost, Cost) else 1
-    count = min(max(_BUDGET // (steps * rows + 1), _FEWEST_RUNGS), _MOST_RUNGS)
+    count = min(max(_BUDGET // (steps * cost.reads + 1), _FEWEST_RUNGS), _MOST_RUNGS)
     # A fixed number per decade keeps the rungs in place when `current` moves among them.
     per_decade = count / math.ceil(math.log10(high / low) * 2) * 2
     powers = np.arange(math.ceil(per_decade * math.log10(low)), per_decade * math.log10(high))
@@ -43,7 +41,7 @@ class Survey:
     zones: tuple[str, ...]  # "crawling", "oscillating", "diverging", or "" for none of them
 
 
-def survey(runs: Sweep, lowest: float, stochastic: bool, unstable: Flags) -> Survey:
+def survey(runs: Recorder, lowest: float, stochastic: bool, unstable: Flags) -> Survey:
     """The runs are in order of α. `unstable` marks those that are above a sharp limit."""
     gaps = runs.costs - lowest
     far = gaps > gaps[0] / GAP_DIVIDED_BY

@@ -1,30 +1,27 @@
 """Surfaces with no data behind them, each built to show one thing about the methods."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TypeAlias
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.arrays import Floats
+from mlcore.objective import Objective, Window
 from mlcore.outcomes import Optimum, Status
 
-Point: TypeAlias = tuple[float, float]
-Window: TypeAlias = tuple[Point, Point]  # the range of θ₀, then that of θ₁
 
-
-@dataclass(frozen=True)
-class Landscape:
-    """J(a, b) with its derivatives, offered through the same three methods as a `Cost`."""
+@dataclass(eq=False)
+class Landscape(Objective):
+    """J(a, b) with its derivatives."""
 
     formula: str  # LaTeX
     height: Callable[[Floats, Floats], Floats]
     slopes: Callable[[Floats, Floats], Sequence[ArrayLike]]
     bends: Callable[[Floats, Floats], Sequence[ArrayLike]]  # J_aa, J_ab, J_bb
-    window: Window
-    start: Point
-    minima: tuple[Point, ...]
+    window: Window = field()
+    start: tuple[float, float] = field()
+    minima: tuple[tuple[float, float], ...] = field()
     quadratic: bool = False
     size = 2
 

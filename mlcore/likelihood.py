@@ -10,7 +10,7 @@ from scipy.special import betaln, xlog1py, xlogy
 from mlcore.arrays import Floats
 from mlcore.cost import Cost
 from mlcore.noise import GAUSSIAN, Noise
-from mlcore.optimisers import Objective
+from mlcore.objective import Objective
 
 # Half the 95% quantile of χ² with two degrees of freedom.
 REGION_DROP = -float(np.log(0.05))

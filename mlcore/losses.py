@@ -7,6 +7,7 @@ from enum import StrEnum
 import numpy as np
 from scipy.special import expit
 
+from mlcore import checks
 from mlcore.arrays import Floats
 from mlcore.errors import DataError
 from mlcore.noise import BERNOULLI, GAUSSIAN, LAPLACE, POISSON, Noise
@@ -50,6 +51,11 @@ LOSSES: dict[str, Loss] = {}
 def register_loss(loss: Loss) -> Loss:
     LOSSES[loss.name] = loss
     return loss
+
+
+def checked_loss(name: str, l2: float, delta: float) -> Loss:
+    checks.at_least_zero("l2", l2)
+    return find_loss(name, checks.positive("delta", delta))
 
 
 def find_loss(name: str, delta: float = 1.0) -> Loss:

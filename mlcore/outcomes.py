@@ -53,7 +53,13 @@ class Optimum:
     value: float
     status: Status
     redundant: tuple[int, ...] = ()
+    why_none: Cause | None = None
 
     @property
     def exists(self) -> bool:
         return self.status is not Status.NO_FINITE_OPTIMUM
+
+    def negligible(self, first_gap: float) -> float:
+        """The J − J* under which a run has arrived, for any reader."""
+        lowest = abs(self.value)
+        return max(1e-7 * min(first_gap, max(lowest, 1.0)), 1e-11 * lowest)

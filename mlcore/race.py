@@ -10,7 +10,7 @@ from scipy.special import expit
 
 from mlcore.arrays import Floats
 from mlcore.cost import Cost
-from mlcore.optimisers import OPTIMISERS, Settings
+from mlcore.optimisers import OPTIMISERS, Run
 from mlcore.seeds import random_stream
 
 EXAMPLES = 4_000
@@ -48,12 +48,12 @@ def heat(n: int, condition: float, digits: int, seed: int = 0) -> Heat:
     curvatures = np.linalg.eigvalsh(cost.hessian(best.theta))
     # GD gets the best constant α near the optimum. SGD's decays as 1/k, at the rate theory asks.
     sgd_alpha = 0.5 / float(np.mean(np.einsum("ij,ij->i", cost.X, cost.X)))
-    settings = {
-        "gd": Settings(2 / (curvatures[0] + curvatures[-1])),
-        "sgd": Settings(sgd_alpha, decay=sgd_alpha * curvatures[0] / cost.m, seed=seed),
-        "newton": Settings(),
-    }
-    return Heat(n, condition, {name: _run(cost, name, settings[name], target) for name in RACERS})
+    runs = [
+        Run(OPTIMISERS["gd"], 2 / (curvatures[0] + curvatures[-1])),
+        Run(OPTIMISERS["sgd"], sgd_alpha, decay=sgd_alpha * curvatures[0] / cost.m, seed=seed),
+        Run(OPTIMISERS["newton"]),
+    ]
+    return Heat(n, condition, {run.method.name: _timed(cost, run, target) for run in runs})
 
 
 def logistic_problem(n: int, condition: float, seed: int = 0) -> Cost:
@@ -85,16 +85,18 @@ def crossover(sizes: Sequence[float], newton: Floats, gd: Floats) -> float:
     return float(np.exp(np.interp(0, lead[around], np.log(sizes[around]))))
 
 
-def _run(cost: Cost, method: str, settings: Settings, target: float) -> Result:
+def _timed(cost: Cost, run: Run, target: float) -> Result:
+    method, alpha = run.method.name, run.alpha or 0.0
+
     def thetas(steps: int) -> Iterator[Floats]:
-        updates = OPTIMISERS[method].steps(cost, np.zeros(cost.size), settings)
+        updates = run.method.steps(cost, np.zeros(cost.size), run)
         return (theta for theta, _ in islice(updates, steps))
 
     stride = _SGD_CHECKS_EVERY if method == "sgd" else 1
     checked = islice(enumerate(thetas(MOST_STEPS[method]), start=1), stride - 1, None, stride)
     steps = next((k for k, theta in checked if cost.value(theta) <= target), None)
     if steps is None:
-        return Result(alpha=float(settings.alpha))
+        return Result(alpha=alpha)
     # Timed again without the checks, which a real run would not make.
     timings: list[float] = []
     while len(timings) < _TIMINGS and sum(timings) < 0.1:
@@ -103,4 +105,4 @@ def _run(cost: Cost, method: str, settings: Settings, target: float) -> Result:
             pass
         timings.append(time.perf_counter() - began)
     operations = steps * operations_per_step(method, cost.m, cost.size)
-    return Result(steps, operations, min(timings), float(settings.alpha))
+    return Result(steps, operations, min(timings), alpha)

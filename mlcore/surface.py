@@ -1,51 +1,46 @@
-"""The cost of a one-feature model over a grid of θ, in a time that barely depends on m."""
+"""A cost over a grid of θ, in a time that barely depends on m."""
 
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
 from mlcore.arrays import Floats, Indices
-from mlcore.cost import Cost
 from mlcore.losses import Labels
-from mlcore.optimisers import Objective
-from mlcore.run import minimize
+from mlcore.objective import Examples, Objective
+from mlcore.plane import Plane
 
+T = TypeVar("T", bound=Objective)
 _BINS_OF_ONE_AXIS = 64
 _BINS_OF_TWO_AXES = 34
 
 
-def surface(cost: Objective, theta0: Floats, theta1: Floats) -> Floats:
-    """J at every pair, one row per value of θ₁."""
-    grid, small = np.stack(np.meshgrid(theta0, theta1), axis=-1), condensed(cost)
-    with np.errstate(over="ignore", invalid="ignore"):
-        if isinstance(small, Cost) and _has_residual_cells(small):
-            edges = _residual_edges(theta0)
-            return np.array([_at_one_slope(small, row[0, 1], edges).value(row) for row in grid])
-        return small.value(grid.reshape(-1, 2)).reshape(grid.shape[:2])
+@np.errstate(over="ignore", invalid="ignore")
+def surface(cost: Objective, plane: Plane, xs: Floats, ys: Floats) -> Floats:
+    """J at every place, one row per y."""
+    grid, small = plane.theta(np.stack(np.meshgrid(xs, ys), axis=-1)), condensed(cost)
+    cells = small.summed
+    if cells and cells.weights is not None and cells.loss.labels is Labels.REAL:
+        edges = _residual_edges(xs)
+        return np.array(
+            [small.summing(_at_one_slope(cells, row[0], edges)).value(row) for row in grid]
+        )
+    return small.value(grid.reshape(-1, cost.size)).reshape(grid.shape[:2])
 
 
-def condensed(cost: Objective) -> Objective:
-    """The same cost, summed over a few weighted rows. Exact for the squared loss."""
-    if not isinstance(cost, Cost) or cost.rows_summed < cost.m:
+def condensed(cost: T) -> T:
+    """The same cost, summed over a few weighted rows. Exact if it is quadratic."""
+    data = cost.examples
+    if not data or cost.summed is not data:
         return cost
-    if cost.loss.quadratic:
-        # A rotation keeps the residuals' length, and leaves only three rows that are not zero.
-        triangle = np.asarray(np.linalg.qr(np.column_stack([cost.X, cost.y]), mode="r"))
-        return cost.summing(triangle[:, :-1], triangle[:, -1], None)
-    if cost.m <= 4 * _BINS_OF_ONE_AXIS or not cost.intercept or cost.size != 2:
+    if cost.quadratic:
+        # A rotation keeps the residuals' length, and leaves only n + 1 rows that are not zero.
+        triangle = np.asarray(np.linalg.qr(np.column_stack([data.X, data.y]), mode="r"))
+        return cost.summing(replace(data, X=triangle[:, :-1], y=triangle[:, -1]))
+    if cost.m <= 4 * _BINS_OF_ONE_AXIS or not data.model.is_a_curve:
         return cost
-    weights, x, y = _pooled(_cells(cost), np.ones(cost.m), cost.X[:, 1], cost.y)
-    return cost.summing(np.column_stack([np.ones_like(x), x]), y, weights)
-
-
-def stand_in(cost: Cost) -> Objective:
-    """A condensed cost to run on: binning shifts the optimum a little, so it gets its own."""
-    best = cost.optimum
-    small = condensed(cost)
-    if isinstance(small, Cost) and small is not cost and best.exists and not cost.loss.quadratic:
-        polish = minimize(small, "damped_newton", best.theta, steps=6)
-        small.optimum = replace(best, theta=polish.thetas[-1], value=float(polish.costs[-1]))
-    return small
+    weights, x, y = _pooled(_cells(data), np.ones(cost.m), data.x, data.y)
+    return cost.summing(replace(data, X=data.model.design(x), y=y, weights=weights))
 
 
 def _pooled(cells: Indices, weights: Floats, *columns: Floats) -> list[Floats]:
@@ -56,17 +51,13 @@ def _pooled(cells: Indices, weights: Floats, *columns: Floats) -> list[Floats]:
     return [totals[filled], *means]
 
 
-def _has_residual_cells(cost: Cost) -> bool:
-    return cost.loss.labels is Labels.REAL and cost.summed[2] is not None
-
-
-def _at_one_slope(cost: Cost, slope: float, edges: Floats) -> Cost:
-    """With θ₁ fixed, a row matters only through y − θ₁x, so far fewer cells are enough."""
-    X, y, weights = cost.summed
-    levels = y - slope * X[:, 1]
-    assert weights is not None
-    weights, levels = _pooled(np.searchsorted(edges, levels), weights, levels)
-    return cost.summing(np.tile([1.0, 0.0], (len(levels), 1)), levels, weights)
+def _at_one_slope(cells: Examples, theta: Floats, edges: Floats) -> Examples:
+    """If only the intercept moves, a row matters only through what the rest of θ leaves of y."""
+    features = cells.model.features
+    levels = cells.y - cells.X[:, features] @ theta[features]
+    assert cells.weights is not None
+    weights, levels = _pooled(np.searchsorted(edges, levels), cells.weights, levels)
+    return replace(cells, X=cells.model.design(0 * levels), y=levels, weights=weights)
 
 
 def _residual_edges(theta0: Floats) -> Floats:
@@ -77,11 +68,11 @@ def _residual_edges(theta0: Floats) -> Floats:
     )
 
 
-def _cells(cost: Cost) -> Indices:
-    x, y = cost.X[:, 1], cost.y
-    if cost.loss.linear_in_label:
+def _cells(data: Examples) -> Indices:
+    x, y = data.x, data.y
+    if data.loss.linear_in_label:
         return _bins(x, 2 * _BINS_OF_ONE_AXIS)
-    if cost.loss.labels is Labels.BINARY:
+    if data.loss.labels is Labels.BINARY:
         return 2 * _bins(x, _BINS_OF_ONE_AXIS) + (y > 0)
     # Along the trend rather than along y, cells follow the cloud and few are wasted.
     spread = x.var()

@@ -24,7 +24,7 @@ from mlcore.ui import (
     working_memory,
 )
 from mlcore.ui.experiment import OWN
-from mlcore.ui.exports import Run
+from mlcore.ui.exports import Export
 from mlcore.ui.lab import Lab
 from mlcore.ui.routes import script
 from mlcore.ui.upload import Model, Upload
@@ -35,7 +35,7 @@ DESTINATIONS = {"losses": "cost", "descent": None, "likelihood": "data", "newton
 CONTROL_CHARACTERS = 24  # about what a menu shows of a name
 
 
-def show(lab: Lab) -> Run | None:
+def show(lab: Lab) -> Export | None:
     t, run = lab.t, None
     loading.sources(t)
     upload = state.visit().upload
@@ -57,7 +57,7 @@ def show(lab: Lab) -> Run | None:
     return run
 
 
-def show_model(lab: Lab, upload: Upload) -> Run:
+def show_model(lab: Lab, upload: Upload) -> Export:
     model = upload.model
     assert model
     with st.container():

@@ -7,7 +7,7 @@ import streamlit as st
 import mlcore.ui.shell as shell  # first: see its docstring
 from mlcore.run import Trace
 from mlcore.ui import controls, exports, stage, words
-from mlcore.ui.exports import Run
+from mlcore.ui.exports import Export
 from mlcore.ui.lab import Lab
 from mlcore.ui.views.descent import descent_view
 
@@ -30,13 +30,13 @@ def choose(lab: Lab) -> None:
     )
 
 
-def show(lab: Lab) -> Run:
+def show(lab: Lab) -> Export:
     picture = descent_view(lab)
     stage.play(picture)
     with words.theory(lab, "descent"):
         if not lab.obstacle(lab.experiment.selected):
             show_details(lab, lab.trace(lab.experiment.selected))
-    return exports.run_of(lab, picture)
+    return exports.export_of(lab, picture)
 
 
 def show_details(lab: Lab, trace: Trace) -> None:

@@ -4,14 +4,14 @@ import streamlit as st
 
 import mlcore.ui.shell as shell  # first: see its docstring
 from mlcore.ui import exports, stage, words
-from mlcore.ui.exports import Run
+from mlcore.ui.exports import Export
 from mlcore.ui.lab import Lab
 from mlcore.ui.routes import script
 from mlcore.ui.scenes import SCENES
 from mlcore.ui.views.descent import descent_view
 
 
-def show(lab: Lab) -> Run:
+def show(lab: Lab) -> Export:
     t = lab.t
     left, right = st.columns([5, 2], gap="medium")
     with left:
@@ -29,7 +29,7 @@ def show(lab: Lab) -> Run:
                     st.page_link(script(chapter), label=t(f"home.{chapter}"))
             label = t("home.scene", number=number, belief=t(f"scene.{name}.belief"))
             st.page_link(script(chapter), label=label, query_params={"scene": name, "lang": t.lang})
-    return exports.run_of(lab, picture)
+    return exports.export_of(lab, picture)
 
 
 shell.page(show)

@@ -11,7 +11,7 @@ from mlcore.noise import Noise
 from mlcore.plots.coin import coin_picture
 from mlcore.plots.likelihoods import no_law
 from mlcore.ui import controls, exports, stage, state, words
-from mlcore.ui.exports import Run
+from mlcore.ui.exports import Export
 from mlcore.ui.lab import Lab
 from mlcore.ui.views import likelihood as views
 
@@ -53,7 +53,7 @@ def choose_model(lab: Lab, noise: Noise) -> None:
     controls.more(lab, *extra, *(name for name in settings if name != "m"), **overrides)
 
 
-def show(asked: Lab) -> Run | None:
+def show(asked: Lab) -> Export | None:
     lab = views.plain_sum(asked)
     t, e, loss = lab.t, lab.experiment, LOSSES[lab.experiment.loss]
     if lab.view == "coin":
@@ -79,7 +79,7 @@ def show(asked: Lab) -> Run | None:
     words.theory(lab, *derivation, "likelihood")
     if lab.view != "versus":
         return None
-    return exports.run_of(lab.but(methods=(views.walking_method(lab),)), picture)
+    return exports.export_of(lab.but(methods=(views.walking_method(lab),)), picture)
 
 
 shell.page(show, choose)

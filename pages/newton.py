@@ -8,7 +8,7 @@ from mlcore.convergence import measured_order
 from mlcore.plots.orders import orders_picture
 from mlcore.plots.racing import race_picture
 from mlcore.ui import controls, exports, racetrack, stage, words
-from mlcore.ui.exports import Run
+from mlcore.ui.exports import Export
 from mlcore.ui.kinds import written
 from mlcore.ui.lab import Lab
 from mlcore.ui.views import newton as views
@@ -44,33 +44,33 @@ def choose(lab: Lab) -> None:
         )
 
 
-def show(lab: Lab) -> Run | None:
+def show(lab: Lab) -> Export | None:
     parts = {"one": show_one, "several": show_several, "convergence": show_convergence}
     run = parts.get(lab.view or "", show_race)(lab)
     words.theory(lab, "race" if lab.view == "race" else "newton")
     return run
 
 
-def show_one(lab: Lab) -> Run:
+def show_one(lab: Lab) -> Export:
     picture, trace = views.one_parameter(lab)
     stage.play(picture)
     coin = exports.arguments(heads=lab.experiment.heads, throws=lab.experiment.throws)
     code = ["from mlcore.likelihood import Coin", "", f"cost = Coin({coin}).as_cost()"]
-    return Run(picture, [trace], code)
+    return Export(picture, [trace], code)
 
 
-def show_several(lab: Lab) -> Run:
+def show_several(lab: Lab) -> Export:
     inspected = views.several_parameters(lab)
     picture = descent_view(inspected)
     stage.play(picture)
-    return exports.run_of(inspected, picture)
+    return exports.export_of(inspected, picture)
 
 
-def show_convergence(lab: Lab) -> Run:
+def show_convergence(lab: Lab) -> Export:
     measured = views.logistic_lab(lab)
     picture = orders_picture(lab.t, measured.traces)
     stage.play(picture)
-    return exports.run_of(measured, picture)
+    return exports.export_of(measured, picture)
 
 
 def show_race(lab: Lab) -> None:

@@ -18,7 +18,7 @@ st.set_page_config(layout="wide")
 seed = st.number_input("Seed", 0, step=1)
 alpha = st.text_input("α of GD", "0.01")
 lab = Lab(DEFAULT).but(seed=seed, alphas=(("gd", float(alpha)),))
-cost, traces = lab.problem.data, lab.traces
+cost, traces = lab.data_problem.cost, lab.traces
 ends = np.array([cost.X[:, 1].min(), cost.X[:, 1].max()])
 
 
@@ -36,7 +36,7 @@ def moving_parts(step: int) -> list[dict[str, Any]]:
 
 figure = make_subplots(2, 2, specs=[[{"rowspan": 2}, {}], [None, {}]])
 xs, ys = (np.linspace(*span, 75) for span in lab.problem.window)
-heights = np.sqrt(np.maximum(surface(cost, xs, ys) - cost.optimum.value, 0))
+heights = np.sqrt(np.maximum(surface(cost, lab.problem.plane, xs, ys) - cost.optimum.value, 0))
 figure.add_trace(go.Contour(x=xs, y=ys, z=heights, showscale=False), 1, 1)
 figure.add_trace(go.Scatter(x=cost.X[:, 1], y=cost.y, mode="markers"), 1, 2)
 last = moving_parts(DEFAULT.steps)

@@ -10,12 +10,12 @@ import numpy as np
 from scipy.special import stdtrit
 
 from mlcore.arrays import Floats
-from mlcore.cost import checked_loss, penalty_weights
 from mlcore.data.design import Design, Features, Target, prepare
 from mlcore.errors import DataError
 from mlcore.fitting.problem import Task
 from mlcore.fitting.solver import Solution, solve_task
-from mlcore.losses import Labels
+from mlcore.losses import Labels, checked_loss
+from mlcore.model import Model
 from mlcore.noise import Noise
 from mlcore.outcomes import Status
 
@@ -107,7 +107,7 @@ def fit_design(
         design.y,
         checked_loss(loss, l2, delta),
         intercept,
-        penalty_weights(size, intercept, l2),
+        Model(size, intercept).penalty(l2),
         on_step=lambda: progress and progress(next(steps)),
     )
     found = solve_task(task)

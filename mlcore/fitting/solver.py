@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mlcore.arrays import Floats, Indices
-from mlcore.cost import Cost
 from mlcore.fitting.columns import Standardised
 from mlcore.fitting.methods import descend
 from mlcore.fitting.problem import Task, restate
 from mlcore.fitting.separation import Escape, Undecided, falling_sides, find_escape
 from mlcore.losses import Labels, Loss
-from mlcore.outcomes import Optimum, Status
+from mlcore.outcomes import Cause, Optimum, Status
 
 # With no finite optimum, θ is taken where the separated rows have at least this margin.
 _MARGIN = 20.0
@@ -41,10 +40,12 @@ def working_bytes(rows: int, parameters: int, loss: Loss) -> int:
     return int(8 * (rows * (1.4 * parameters + vectors) + 40 * parameters**2)) + 4 * 2**20
 
 
-def solve(cost: Cost) -> Optimum:
-    found = solve_task(Task(cost.X, cost.y, cost.loss, cost.intercept, cost.penalty))
-    value = found.value(cost.penalty) / (cost.m if cost.mean else 1)
-    return Optimum(found.theta, value, found.status, found.redundant)
+def solve(task: Task) -> Optimum:
+    found, why = solve_task(task), None
+    if found.status is Status.NO_FINITE_OPTIMUM:
+        classes = Cause.SEPARABLE if np.ptp(task.y) else Cause.ONE_CLASS
+        why = Cause.ZERO_COUNTS if task.loss.labels is Labels.COUNTS else classes
+    return Optimum(found.theta, found.value(task.penalty), found.status, found.redundant, why)
 
 
 @np.errstate(all="ignore")  # a trial step may overflow; the line search then shortens it

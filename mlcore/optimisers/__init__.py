@@ -1,27 +1,8 @@
-"""The optimisers. Importing this package registers them, in the order the app lists them."""
+"""The methods. Importing this package registers them, in the order the app lists them."""
 
-from mlcore.optimisers import descent, newton, accelerated  # noqa: I001
-from mlcore.optimisers.registry import (
-    OPTIMISERS,
-    Objective,
-    Optimiser,
-    Scales,
-    Settings,
-    Steps,
-    find_optimiser,
-    optimiser,
-)
+from mlcore.optimisers import descent, newton, accelerated  # noqa: F401, I001
+from mlcore.optimisers.registry import OPTIMISERS, Optimiser, Run, Scales, find_optimiser, optimiser
+from mlcore.optimisers.step_sizes import Rule, Step, backtracking
 
-__all__ = [
-    "OPTIMISERS",
-    "Objective",
-    "Optimiser",
-    "Scales",
-    "Settings",
-    "Steps",
-    "accelerated",
-    "descent",
-    "find_optimiser",
-    "newton",
-    "optimiser",
-]
+__all__ = ["OPTIMISERS", "Optimiser", "Run", "Scales", "find_optimiser", "optimiser"]
+__all__ += ["Rule", "Step", "backtracking"]

@@ -1,21 +1,23 @@
 """Gradient descent, on all the examples, on one, or on a few."""
 
 from collections.abc import Iterator
+from itertools import count
 
 from mlcore.arrays import Floats, Indices
-from mlcore.cost import Cost
-from mlcore.optimisers.registry import Objective, Settings, Steps, optimiser
+from mlcore.objective import Objective
+from mlcore.optimisers.registry import Run, Steps, optimiser
 from mlcore.seeds import random_stream
 
 
 @optimiser(
     "theta = theta - alpha * gradient",
     default_alpha=lambda scales: 1.5 / scales.curvature,
-    stability=lambda settings: 2.0,
+    stability=lambda run: 2.0,
 )
-def gd(cost: Objective, theta: Floats, settings: Settings) -> Steps:
-    for alpha in settings.alphas():
+def gd(cost: Objective, theta: Floats, run: Run) -> Steps:
+    for k in count():
         gradient = cost.gradient(theta)
+        alpha = run.step_size(k, cost, theta, gradient, gradient)
         theta = theta - alpha * gradient
         yield theta, {"alpha": alpha, "gradient": gradient}
 
@@ -23,13 +25,14 @@ def gd(cost: Objective, theta: Floats, settings: Settings) -> Steps:
 @optimiser(
     "theta = theta - alpha * example_gradient",
     default_alpha=lambda scales: 0.5 / scales.curvature,
-    examples_per_step=lambda settings: 1,
+    examples_per_step=lambda run: 1,
     settings=("seed",),
 )
-def sgd(cost: Cost, theta: Floats, settings: Settings) -> Steps:
+def sgd(cost: Objective, theta: Floats, run: Run) -> Steps:
     """On the squared loss this is LMS: −∇L is the residual times x."""
-    for alpha, rows in zip(settings.alphas(), _batches(cost.m, 1, settings.seed), strict=False):
-        gradient = cost.gradient(theta, rows)
+    for k, rows in enumerate(_batches(cost.m, 1, run.seed)):
+        gradient = cost.batch_gradient(theta, rows)
+        alpha = run.step_size(k, cost, theta, gradient)
         theta = theta - alpha * gradient
         yield theta, {"alpha": alpha, "rows": rows, "example_gradient": gradient}
 
@@ -37,13 +40,13 @@ def sgd(cost: Cost, theta: Floats, settings: Settings) -> Steps:
 @optimiser(
     "theta = theta - alpha * batch_gradient",
     default_alpha=lambda scales: 1.5 / scales.curvature,
-    examples_per_step=lambda settings: settings.batch,
+    examples_per_step=lambda run: run.batch,
     settings=("seed", "batch"),
 )
-def minibatch(cost: Cost, theta: Floats, settings: Settings) -> Steps:
-    batches = _batches(cost.m, settings.batch, settings.seed)
-    for alpha, rows in zip(settings.alphas(), batches, strict=False):
-        gradient = cost.gradient(theta, rows)
+def minibatch(cost: Objective, theta: Floats, run: Run) -> Steps:
+    for k, rows in enumerate(_batches(cost.m, run.batch, run.seed)):
+        gradient = cost.batch_gradient(theta, rows)
+        alpha = run.step_size(k, cost, theta, gradient)
         theta = theta - alpha * gradient
         yield theta, {"alpha": alpha, "rows": rows, "batch_gradient": gradient}
 

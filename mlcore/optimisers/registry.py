@@ -1,33 +1,16 @@
-"""What an optimiser is: a generator of steps, and a record of what it needs."""
+"""What a method is, and what a run of one is."""
 
-import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from mlcore.arrays import Floats
-from mlcore.cost import Cost
 from mlcore.errors import DataError
-from mlcore.landscapes import Landscape
+from mlcore.objective import Objective
+from mlcore.optimisers.step_sizes import Rule, Step
 
-Objective: TypeAlias = Cost | Landscape
 # Each step is the new θ with the named terms of its update. Steps end only if none can be taken.
 Steps: TypeAlias = Iterator[tuple[Floats, dict[str, Any]]]
-
-
-@dataclass(frozen=True)
-class Settings:
-    alpha: float | Floats = 0.0  # a column of values advances one θ per value
-    decay: float = 0.0
-    batch: int = 10
-    beta: float = 0.9
-    seed: int = 0
-
-    def alphas(self) -> Iterator[float | Floats]:
-        """α at each step k = 0, 1, …: α / (1 + decay·k)."""
-        if not self.decay:
-            return itertools.repeat(self.alpha)
-        return (self.alpha / (1 + self.decay * k) for k in itertools.count())
 
 
 @dataclass(frozen=True)
@@ -38,18 +21,22 @@ class Scales:
     distance: float  # from the start to the optimum
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Optimiser:
     name: str
-    steps: Callable[[Any, Floats, Settings], Steps]
+    steps: "Callable[[Objective, Floats, Run], Steps]"
     # The update as Python assignments over the yielded terms; the step inspector typesets it.
-    rule: tuple[str, ...]
-    default_alpha: Callable[[Scales], float] | None = None  # None: the method has no α
+    update: tuple[str, ...]
+    default_alpha: Callable[[Scales], float] | None = None  # None: its α is 1, and not to be tuned
+    default_rule: Rule | None = None
     # On a quadratic, the method is stable exactly when α λ_max is below this.
-    stability: Callable[[Settings], float] | None = None
-    examples_per_step: Callable[[Settings], int] | None = None  # None: all of them
+    stability: "Callable[[Run], float] | None" = None
+    examples_per_step: "Callable[[Run], int] | None" = None  # None: all of them
     needs_curvature: bool = False
-    settings: tuple[str, ...] = ()  # those it reads, besides α and its decay
+    settings: tuple[str, ...] = ()  # the fields of a run that only some methods read
+
+    def __repr__(self) -> str:
+        return self.name
 
     @property
     def has_alpha(self) -> bool:
@@ -61,19 +48,53 @@ class Optimiser:
 
     def obstacle(self, cost: Objective) -> str | None:
         """Why the method makes no sense on this cost, if it does not."""
-        if not isinstance(cost, Cost):
-            return "no_examples" if self.stochastic else None
-        return "no_curvature" if self.needs_curvature and not cost.loss.curvature else None
+        if self.stochastic and not cost.m:
+            return "no_examples"
+        return "no_curvature" if self.needs_curvature and not cost.smooth else None
+
+
+@dataclass(frozen=True)
+class Run:
+    """Everything that decides a path, but the cost. What is None is left to its default."""
+
+    method: Optimiser
+    alpha: float | None = None
+    rule: Rule | None = None
+    start: tuple[float, ...] | None = None
+    steps: int = 100
+    decay: float = 0.0
+    batch: int = 10
+    beta: float = 0.9
+    seed: int = 0
+
+    def step_size(
+        self,
+        k: int,
+        cost: Objective,
+        theta: Floats,
+        direction: Floats,
+        gradient: Floats | None = None,
+    ) -> Any:
+        """How far to go at step k: α / (1 + decay·k), or what the rule makes of that."""
+        alpha = 1.0 if self.alpha is None else self.alpha
+        if self.decay and self.method.has_alpha:
+            alpha = alpha / (1 + self.decay * k)
+        rule = self.rule or self.method.default_rule
+        return rule(Step(alpha, k, cost, theta, direction, gradient)) if rule else alpha
+
+    def examples_per_step(self, cost: Objective) -> int:
+        each = self.method.examples_per_step
+        return min(each(self), cost.m) if each else max(cost.m, 1)
 
 
 OPTIMISERS: dict[str, Optimiser] = {}
 
 
-def optimiser(*rule: str, **declared: Any) -> Callable[[Callable[..., Steps]], Optimiser]:
+def optimiser(*update: str, **declared: Any) -> Callable[[Callable[..., Steps]], Optimiser]:
     """Register a generator under its own name, with the other fields of `Optimiser`."""
 
     def register(steps: Callable[..., Steps]) -> Optimiser:
-        OPTIMISERS[steps.__name__] = Optimiser(steps.__name__, steps, rule, **declared)
+        OPTIMISERS[steps.__name__] = Optimiser(steps.__name__, steps, update, **declared)
         return OPTIMISERS[steps.__name__]
 
     return register

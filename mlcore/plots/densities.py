@@ -9,7 +9,7 @@ from mlcore.plots import palette
 from mlcore.plots.live import Live, from_input, live
 from mlcore.plots.objectives import COLORS
 from mlcore.plots.picture import Mark, Slot
-from mlcore.plots.pointwise import exact_at_rest, per_example, scores
+from mlcore.plots.pointwise import exact_at_rest, per_example
 from mlcore.plots.spaces import DataSpace
 
 POINTED = from_input("example")
@@ -24,7 +24,7 @@ def density_marks(likelihood: Likelihood, data: DataSpace, theta: Live, at: Floa
     def density(z: Floats, y: Floats) -> Floats:
         return np.exp(likelihood.noise.log_density(z, y, scale))
 
-    z, x, y = scores(data, theta), live(data.x), live(data.y)
+    z, x, y = data.scores(theta), live(data.x), live(data.y)
     p = exact_at_rest(per_example(density, labels, z, data.labels, scale), density, data, at)
     if labels is Labels.BINARY:
         # From the other class's level up to the curve: a stroke as long as the probability.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from mlcore.arrays import Floats
 from mlcore.plots.live import from_input, moving
 from mlcore.plots.picture import Card, Clock, Mark, Panel, Picture
-from mlcore.plots.spaces import DataSpace, ParameterSpace, theta_grip, theta_handle
+from mlcore.plots.spaces import DataSpace, ParameterSpace, theta_handle
 from mlcore.plots.walks import Walk
 from mlcore.text import Translator
 
@@ -63,15 +63,16 @@ def _parameter_panel(
 ) -> Panel:
     marks = [] if solid else list(extra)
     for walk in walks:
-        x, y, gap = (walk.table.column(j) for j in range(3))
         dots = 0 if walk.trace.method.stochastic else 2.4
-        marks.append(walk.path(x, y, gap + space.lowest if solid else None, size=dots))
+        marks.append(
+            walk.path(*space.xy(walk.thetas), walk.gaps + space.lowest if solid else None, dots)
+        )
     marks.append(space.optimum_mark(t("mark.optimum")))
     theta, height = from_input("theta"), None
     if solid:
         exact = space.problem.walked.value(start)
-        height = moving("theta", theta.over(*space.heights), exact)
-    grip = theta_grip(theta, t("grip.start"), z=height, caption=t("mark.start"))
+        height = moving("theta", space.problem.plane.place(theta).over(*space.heights), exact)
+    grip = space.grip(theta, t("grip.start"), z=height, caption=t("mark.start"))
     figure = space.relief if solid else space.contour
     title = space.titled(t, "panel.relief" if solid else "panel.contour")
     return Panel("cost", title, figure, marks, [grip], zoomable=True)

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from mlcore.arrays import Flags, Floats
-from mlcore.cost import Cost
 from mlcore.noise import BERNOULLI
 from mlcore.plots import digits, markup, rules
 from mlcore.plots.descent import Side
@@ -38,26 +37,26 @@ class Explanation:
 
 
 def explain(trace: Trace) -> Explanation:
-    before, cost = trace.thetas[:-1], trace.cost
+    before, data = trace.thetas[:-1], trace.cost.examples
     after = digits.without_dust(trace.thetas[1:], before)
     numbers = {**trace.terms, "theta": before, "next": after}
     if "hessian" in numbers and "step" in numbers:
         step = numbers["step"]
         numbers["step"] = digits.without_dust(step, np.abs(step).max(axis=1, keepdims=True) / 1e3)
-    if "example_gradient" not in numbers or not isinstance(cost, Cost):
-        return Explanation(trace.method.rule, numbers)
+    if "example_gradient" not in numbers or not data:
+        return Explanation(trace.method.update, numbers)
     # One example's gradient is its residual times its x, which is how the lesson writes LMS.
     rows = numbers["rows"][:, 0]
-    x, y = cost.X[rows], cost.y[rows]
+    x, y = data.X[rows], data.y[rows]
     z = (before * x).sum(axis=1)
-    residual, h = -cost.loss.slope(z, y), cost.loss.predict(z)
-    shrink = cost.penalty * before / cost.m
+    residual, h = -data.loss.slope(z, y), data.model.link(z)
+    shrink = data.penalty * before / len(data.y)
     correction = numbers["alpha"][:, None] * (residual[:, None] * x - shrink)
     numbers |= {"x": x, "residual": residual, "shrink": shrink, "correction": correction}
-    y = (y + 1) / 2 if cost.loss.noise is BERNOULLI else y
+    y = (y + 1) / 2 if data.loss.noise is BERNOULLI else y
     if np.allclose(residual, y - h):
         numbers |= {"y": y, "h": h}
-    return Explanation(_PENALISED_LMS if cost.l2 else _LMS, numbers)
+    return Explanation(_PENALISED_LMS if data.penalty.any() else _LMS, numbers)
 
 
 def inspector(t: Translator, walk: Walk, space: ParameterSpace, data: DataSpace | None) -> Side:
@@ -66,14 +65,14 @@ def inspector(t: Translator, walk: Walk, space: ParameterSpace, data: DataSpace 
     if not trace.steps:
         return Side(card=slots.card(tag("p", name), t("inspector.no_step"), area="side"))
     with np.errstate(all="ignore"):
-        view = _Step(t, walk, explain(trace), slots)
+        view = _Step(t, walk, explain(trace), slots, space)
         note, on_parameters, on_data = Html(), list[Mark](), list[Mark]()
         if data and "rows" in trace.terms:
             note, on_data = view.examples(data)
         elif {"hessian", "step"} <= trace.terms.keys():
             note, on_parameters = view.quadratic_model()
         elif "gradient" in trace.terms:
-            note, on_parameters = view.directions(space)
+            note, on_parameters = view.directions()
     index = view.now(np.arange(float(trace.steps)))
     counts = dict(a=slots.text(index, form="whole"), b=slots.text(index + 1, form="whole"))
     heading = tag("p", name, " · ", filled(t("inspector.step"), **counts))
@@ -83,16 +82,16 @@ def inspector(t: Translator, walk: Walk, space: ParameterSpace, data: DataSpace 
 
 def reading(walk: Walk, alpha: Live | None) -> Card:
     """One line for when the inspector is shut: the rule, and where the method stands."""
-    slots, rule, pieces = Slots(), walk.trace.method.rule, []
+    slots, rule, pieces = Slots(), walk.trace.method.update, []
     if walk.trace.method.has_alpha and "/" not in rule[-1]:  # a fraction would not fit the line
         pieces.append(rules.in_symbols(rule[-1]))
-    now = walk.table.at(walk.row)
+    now = walk.thetas.at(walk.row)
     if alpha:
         pieces.append(_alpha_now(walk, alpha, slots))
-    theta = [slots.latex(now.column(j)) for j in range(2)]
-    previewed = now.column(2) + walk.trace.cost.optimum.value
+    theta = [slots.latex(now.column(j)) for j in range(walk.trace.cost.size)]
+    previewed = walk.gaps.at(walk.row) + walk.trace.optimum.value
     cost = moving("slider", previewed, live(walk.trace.costs).at(walk.step))
-    pieces += [rf"\theta = ({theta[0]} ;\, {theta[1]})", f"J = {slots.latex(cost)}"]
+    pieces += [r"\theta = (" + r" ;\, ".join(theta) + ")", f"J = {slots.latex(cost)}"]
     name = tag("b", markup.glyph(walk.style), walk.label)
     strip = tag("div", name, *map(markup.math, pieces), class_="dl-line dl-strip")
     return replace(slots.card(strip, area="reading"), follows_slider=True)
@@ -100,11 +99,10 @@ def reading(walk: Walk, alpha: Live | None) -> Card:
 
 def _alpha_now(walk: Walk, alpha: Live, slots: Slots) -> str:
     """The α of the update that leaves the step shown."""
-    settings, times = walk.trace.settings, walk.times
-    if not settings.decay or len(times) < 2:
+    decay, times = walk.trace.run.decay, walk.times
+    if not decay or len(times) < 2:
         return rf"\alpha = {slots.latex(alpha, digits.ALL)}"
-    shares = np.fromiter(replace(settings, alpha=1.0).alphas(), float, len(times))
-    share = walk.table.at(walk.row).column(3).through(times, shares)
+    share = walk.readings.at(walk.row).through(times, 1 / (1 + decay * np.arange(len(times))))
     return rf"\alpha_k = {slots.latex(alpha * share)}"
 
 
@@ -116,6 +114,7 @@ class _Step:
     walk: Walk
     explanation: Explanation
     slots: Slots
+    space: ParameterSpace
 
     def now(self, per_step: Floats | Flags) -> Live:
         return live(per_step).at(self.walk.step)
@@ -135,7 +134,7 @@ class _Step:
             return self.slots.latex(self.now(values), count, "factor")
         flat = self.now(values.reshape(len(values), -1))
         cells = [self.slots.latex(flat.column(j), count) for j in range(values[0].size)]
-        return markup.matrix(np.reshape(cells, (2, -1)).tolist())
+        return markup.matrix(np.reshape(cells, (values.shape[1], -1)).tolist())
 
     def _digits(self, name: str) -> Coordinates:
         counts = self.explanation.digits.get(name)
@@ -146,10 +145,10 @@ class _Step:
         return [replace(mark, when=moving("slider", 0, when)) for mark in marks]
 
     def examples(self, data: DataSpace) -> tuple[Html, list[Mark]]:
-        cost, numbers, color = data.problem.data, self.explanation.numbers, self.walk.style.color
+        cost, numbers, color = data.problem.cost, self.explanation.numbers, self.walk.style.color
         rows = self.walk.trace.terms["rows"][:, :50]
-        xs = np.where(rows >= 0, cost.X[rows, 1], np.nan)
-        fitted = cost.loss.predict(numbers["theta"][:, :1] + numbers["theta"][:, 1:] * xs)
+        xs = np.where(rows >= 0, cost.examples.x[rows], np.nan)
+        fitted = cost.model.link((cost.model.design(xs) * numbers["theta"][:, None]).sum(axis=-1))
         x, y, h = self.now(xs), self.now(data.drawn(cost.y[rows])), self.now(fitted)
         marks = self._marks(
             Mark("segments", x, y, x, h, color=color, width=3, gaps=True),
@@ -168,8 +167,9 @@ class _Step:
         key = "inspector.residual" if "h" in numbers else "inspector.slope"
         return _note(filled(self.t(key), **shown)), marks
 
-    def directions(self, space: ParameterSpace) -> tuple[Html, list[Mark]]:
-        t, numbers, optima = self.t, self.explanation.numbers, space.problem.optima
+    def directions(self) -> tuple[Html, list[Mark]]:
+        t, numbers, space = self.t, self.explanation.numbers, self.space
+        optima = space.problem.optima
         if not space.honest_angles:
             cure = markup.button(t("cure.standardise"), {"standardise": "1"})
             return _note(t("inspector.distorted"), cure if space.honest_if_standardised else ""), []
@@ -221,8 +221,7 @@ class _Step:
         return _note(self.t("inspector.model")), marks
 
     def _xy(self, points: Floats) -> tuple[Live, Live]:
-        point = self.now(points)
-        return point.column(0), point.column(1)
+        return self.space.xy(self.now(points))
 
 
 def _note(*content: str) -> Html:

@@ -11,6 +11,7 @@ from mlcore.arrays import Floats
 from mlcore.fitting import Fit
 from mlcore.likelihood import Likelihood, fits_perfectly, likeliest_scale
 from mlcore.losses import LOGISTIC, Loss
+from mlcore.model import symbol
 from mlcore.plots import digits, figures, markup, palette
 from mlcore.plots.densities import density_marks
 from mlcore.plots.live import Coordinates, Live, from_input, live, moving
@@ -18,7 +19,7 @@ from mlcore.plots.markup import Html, Slots, tag
 from mlcore.plots.objectives import COLORS, Magnified, naive_product, three_curves
 from mlcore.plots.picture import Card, Clock, Figure, Grip, Mark, Panel, Picture, Target
 from mlcore.plots.pointwise import live_cost
-from mlcore.plots.spaces import DataSpace, ParameterSpace, theta_grip, theta_handle
+from mlcore.plots.spaces import THETA_KEYS, DataSpace, ParameterSpace, theta_handle
 from mlcore.plots.walks import Walk
 from mlcore.surface import surface
 from mlcore.text import Translator
@@ -72,7 +73,9 @@ class Inference:
         elif cost.optimum.exists:
             middle, reach = cost.optimum.theta, reach * min(1, 5 / np.sqrt(cost.m))
         xs, ys = np.linspace(middle - reach, middle + reach, 51).T
-        costs = np.nan_to_num(surface(space.problem.sketch, xs, ys), nan=np.inf)
+        costs = np.nan_to_num(
+            surface(space.problem.sketch, space.problem.plane, xs, ys), nan=np.inf
+        )
         heights = 1 - np.exp((costs.min() - costs) / self.likelihood.unit)
         layout = {**space.contour["layout"], "plot_bgcolor": palette.HILL}
         return {"data": [figures.contour(xs, ys, heights * 1.02, levels=8)], "layout": layout}
@@ -85,7 +88,7 @@ def along_one(t: Translator, view: Inference, at: Floats, j: int, peak: float | 
     knots = np.linspace(min(best - half, at[j] - half / 8), max(best + half, at[j] + half / 8), 121)
     for zoom in (1 / 12, 1 / 300):  # more knots round the peak, which narrows as m grows
         knots = np.union1d(knots, best + half * zoom * np.linspace(-1, 1, 41))
-    thetas = np.where(np.arange(2) == j, np.append(knots, best)[:, None], at)
+    thetas = np.where(np.arange(len(at)) == j, np.append(knots, best)[:, None], at)
     with np.errstate(over="ignore"):
         sampled = np.minimum(problem.walked.value(thetas), 1e200)
         # L would magnify the small offset of pooled rows, so the top is set by all of them.
@@ -94,15 +97,15 @@ def along_one(t: Translator, view: Inference, at: Floats, j: int, peak: float | 
     cost = moving("theta", cursor.through(knots, costs), likelihood.cost.value(at))
 
     def grip(height: Live) -> Grip:
-        gain = [(float(k == j), 0) for k in range(2)]
+        gain = [(float(k == j), 0) for k in range(len(at))]
         return Grip(
             "theta", cursor, height, t("grip.theta"), gain=gain, anywhere=True, testid="cursor"
         )
 
-    name, log = ("θ₀", "θ₁")[j], _log(likelihood, cost)
+    name, log = symbol(j), _log(likelihood, cost)
     to_log = likelihood.log_from_cost
     curves = three_curves(t, name, knots, costs, peak, to_log, cursor, cost, log, grip)
-    names = dict(name=("θ₁", "θ₀")[j], value=t.number(at[1 - j], digits.THETA), moved=name)
+    names = dict(name=symbol(1 - j), value=t.number(at[1 - j], digits.THETA), moved=name)
     held = t("likelihood.held_no_peak" if peak is None else "likelihood.held", **names)
     on_line = [view.data.grip(THETA, 1, t("grip.line"), only=j)]
     return _picture(t, view, at, cost, curves, on_line, held)
@@ -123,7 +126,7 @@ def over_two(t: Translator, view: Inference, at: Floats) -> Picture:
                 label=t("likelihood.region"),
             ),
         )
-    grip = theta_grip(THETA, t("grip.theta"), testid="cursor")
+    grip = view.space.grip(THETA, t("grip.theta"), testid="cursor")
     backdrops = {"likelihood": view.peak, "log": view.space.contour, "cost": view.space.contour}
     panels = [
         Panel(name, t(f"likelihood.{name}_title"), figure, marks, [grip])
@@ -157,10 +160,10 @@ def against_cost(t: Translator, view: Inference, walk: Walk, clock: Clock, at: F
         figure = figures.figure(figures.axis("J", figures.padded(along, 0.04)), y)
         panels.append(Panel(name, t(f"likelihood.{name}_against_cost"), figure, marks))
     route = [
-        walk.path(walk.table.column(0), walk.table.column(1), size=2.4),
+        walk.path(*space.xy(walk.thetas), size=2.4),
         space.optimum_mark(""),
     ]
-    grip = theta_grip(THETA, t("grip.start"), caption=t("mark.start"))
+    grip = view.space.grip(THETA, t("grip.start"), caption=t("mark.start"))
     panels.append(Panel("cost", space.titled(t, "panel.contour"), space.contour, route, [grip]))
     slots = Slots()
     relation = _relation(likelihood, slots, costs.at(walk.row), walk.trace.costs, walk.row)
@@ -204,7 +207,7 @@ def _picture(
 ) -> Picture:
     data, slots = view.data, Slots()
     marks = density_marks(view.likelihood, data, THETA, at)
-    title = t(f"likelihood.on_data_{data.problem.data.loss.labels}")
+    title = t(f"likelihood.on_data_{data.problem.cost.loss.labels}")
     on_data = data.panel(t, title, marks, grips=grips, target=Target("example", data.y, data.x))
     resting = np.atleast_1d(view.likelihood.cost.value(at))
     card = slots.card(
@@ -254,7 +257,7 @@ def _relation(
 
 
 def _maximum(t: Translator, view: Inference, note: str) -> Html:
-    fit, errors, symbol = view.fit, view.errors, view.likelihood.noise.scale_symbol
+    fit, errors, scale = view.fit, view.errors, view.likelihood.noise.scale_symbol
     if fit.status == "no_finite_optimum":
         key = "no_maximum_counts" if fit.positive_label is None else "no_maximum"
         return markup.escaped(tag("p", t(f"likelihood.{key}"), class_="dl-alarm"), tag("p", note))
@@ -262,18 +265,14 @@ def _maximum(t: Translator, view: Inference, note: str) -> Html:
         key, values = "maximum_alone", [t.number(value) for value in fit.theta]
     else:
         key = (
-            "maximum"
-            if not symbol
-            else "maximum_known"
-            if view.scale_known
-            else "maximum_estimated"
+            "maximum" if not scale else "maximum_known" if view.scale_known else "maximum_estimated"
         )
         values = [_with_error(t, *pair) for pair in zip(fit.theta, errors, strict=True)]
     said = t(f"likelihood.{key}", a=values[0], b=values[1], scale=view.likelihood.scale)
-    exact = dict(zip(("theta0", "theta1"), map(repr, fit.theta.tolist()), strict=True))
+    exact = dict(zip(THETA_KEYS, map(repr, fit.theta.tolist()), strict=True))
     buttons = [markup.button(t("likelihood.go"), exact)]
     if view.scale_known and view.likeliest:
-        label = t("likelihood.likeliest", symbol=symbol, scale=view.likeliest)
+        label = t("likelihood.likeliest", symbol=scale, scale=view.likeliest)
         buttons.append(markup.button(label, {"sigma": None}))
     return markup.escaped(tag("p", said), tag("p", note, *buttons))
 

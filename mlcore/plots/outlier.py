@@ -2,15 +2,14 @@
 
 from collections.abc import Mapping
 
-import numpy as np
-
 from mlcore.arrays import Floats
+from mlcore.model import symbol
 from mlcore.plots import figures, markup, palette
 from mlcore.plots.live import from_input, live
 from mlcore.plots.markup import tag
 from mlcore.plots.palette import loss_style
 from mlcore.plots.picture import Card, Grip, Handle, Mark, Panel, Picture
-from mlcore.plots.spaces import DataSpace
+from mlcore.plots.spaces import DataSpace, ParameterSpace
 from mlcore.text import Translator
 
 
@@ -51,18 +50,14 @@ def outlier(
         caption=caption,
         testid="point",
     )
-    window = np.array(data.problem.window)
-    axes = [
-        figures.axis(name, (low, high))
-        for name, (low, high) in zip(("θ₀", "θ₁"), window, strict=True)
-    ]
-    header = [t("setting.loss"), "θ₀", t("losses.slope_before"), t("losses.slope_now")]
+    across, up = ParameterSpace(data.problem, data.problem.window).axes()
+    header = [t("setting.loss"), symbol(0), t("losses.slope_before"), t("losses.slope_now")]
     words = markup.escaped(markup.table(header, rows), tag("p", t("losses.about_outlier")))
     return Picture(
         t,
         [
             data.panel(t, t("losses.drag_a_point"), fits, grips=[grip]),
-            Panel("theta", t("losses.optima_move"), figures.figure(axes[0], axes[1]), shifts),
+            Panel("theta", t("losses.optima_move"), figures.figure(across, up), shifts),
         ],
         areas=["data theta", "data table"],
         columns="3fr 2fr",

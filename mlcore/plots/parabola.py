@@ -53,8 +53,8 @@ def parabola_picture(t: Translator, trace: Trace, verdict: Card) -> Picture:
             Mark("points", aim, aim_height, color=color, symbol="ring", size=5),
             Mark("points", gliding, gliding.through(grid, curve), color=color, size=6),
         ]
-        if cost.optimum.exists:
-            best = cost.optimum.theta[0]
+        if trace.optimum.exists:
+            best = trace.optimum.theta[0]
             marks.append(Mark("points", best, np.interp(best, grid, curve), symbol="star", size=5))
         grip = Grip("guess", guess, low, t("grip.start"), gain=((1, 0), (0, 0)), anywhere=True)
         figure = figures.figure(figures.axis("θ", (-REACH, REACH)), figures.axis(name, (low, high)))

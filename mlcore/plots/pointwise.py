@@ -10,10 +10,6 @@ from mlcore.plots.spaces import DataSpace, ParameterSpace
 _KINKS = np.array([-1.0, 0.0, 1.0])
 
 
-def scores(data: DataSpace, theta: Live) -> Live:
-    return theta @ np.vstack([np.ones_like(data.x), data.x])
-
-
 def per_example(function: Pointwise, labels: Labels, z: Live, y: Floats, unit: float = 1.0) -> Live:
     """`function(z, y)` for each example. `unit` is the size of a small residual."""
     if labels is Labels.COUNTS:
@@ -31,25 +27,26 @@ def per_example(function: Pointwise, labels: Labels, z: Live, y: Floats, unit: f
 def exact_at_rest(preview: Live, function: Pointwise, data: DataSpace, at: Floats) -> Live:
     """`preview` while θ is dragged, and `function(z, y)` itself once θ is back `at` rest."""
     with np.errstate(all="ignore"):
-        return moving("theta", preview, function(at[0] + at[1] * data.x, data.labels))
+        return moving("theta", preview, function(data.scores(at), data.labels))
 
 
 def example_losses(data: DataSpace, theta: Live, at: Floats) -> Live:
-    loss = data.problem.data.loss
+    loss = data.problem.cost.loss
     unit = float(np.ptp(data.y_range)) / 10
-    preview = per_example(loss.value, loss.labels, scores(data, theta), data.labels, unit)
+    preview = per_example(loss.value, loss.labels, data.scores(theta), data.labels, unit)
     return exact_at_rest(preview, loss.value, data, at)
 
 
 def penalty(data: DataSpace, theta: Live) -> Live:
     reach = 4 * np.abs(data.problem.window[1]).max()
     knots = np.linspace(-reach, reach, 201)
-    return theta.column(1).through(knots, data.problem.data.l2 / 2 * knots**2)
+    halves = data.problem.cost.penalty[:, None] / 2 * knots**2
+    return theta.through(knots, halves, np.arange(len(halves))) @ np.ones(len(halves))
 
 
 def live_cost(data: DataSpace, space: ParameterSpace, theta: Live, at: Floats) -> Live:
     """J while θ is dragged, and its exact value once θ is back `at` rest."""
-    cost = data.problem.data
+    cost = data.problem.cost
     if len(data.x) < cost.m:
         preview = theta.over(*space.heights)
     else:

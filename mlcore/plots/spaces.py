@@ -10,9 +10,9 @@ import numpy as np
 from mlcore.arrays import Floats, Indices
 from mlcore.comparison import sampled_rows
 from mlcore.cost import Cost
-from mlcore.landscapes import Window
 from mlcore.losses import Labels
 from mlcore.noise import BERNOULLI
+from mlcore.objective import Objective, Window
 from mlcore.plots import figures, palette
 from mlcore.plots.live import Coordinates, Live, live
 from mlcore.plots.picture import Figure, Grip, Handle, Mark, Panel
@@ -35,7 +35,7 @@ class Names:
 
 @dataclass(frozen=True, eq=False)
 class DataSpace:
-    problem: Problem
+    problem: Problem[Cost]
     names: Names
     most_rows: int = FULL_ROWS
     headroom: float = 0.08  # as shares of the range of y
@@ -43,16 +43,16 @@ class DataSpace:
 
     @cached_property
     def rows(self) -> Indices:
-        return sampled_rows(self.problem.data.m, self.most_rows)
+        return sampled_rows(self.problem.cost.m, self.most_rows)
 
     @cached_property
     def x(self) -> Floats:
-        return self.problem.data.X[:, 1].take(self.rows)
+        return self.problem.cost.examples.x.take(self.rows)
 
     @cached_property
     def labels(self) -> Floats:
         """The shown examples' y, as the engine codes it."""
-        return self.problem.data.y[self.rows]
+        return self.problem.cost.y[self.rows]
 
     @property
     def y(self) -> Floats:
@@ -60,7 +60,7 @@ class DataSpace:
 
     def drawn(self, labels: Floats) -> Floats:
         """Labels at the height where they are drawn: 0 and 1 beside a probability."""
-        return (labels + 1) / 2 if self.problem.data.loss.noise is BERNOULLI else labels
+        return (labels + 1) / 2 if self.problem.cost.loss.noise is BERNOULLI else labels
 
     @cached_property
     def x_range(self) -> figures.Range:
@@ -68,7 +68,7 @@ class DataSpace:
 
     @cached_property
     def y_range(self) -> figures.Range:
-        loss = self.problem.data.loss
+        loss = self.problem.cost.loss
         if loss.labels is not Labels.BINARY:
             low, high = figures.padded(self.y, self.headroom)
             low -= self.legroom * (high - low)
@@ -79,15 +79,19 @@ class DataSpace:
     def figure(self) -> Figure:
         ticks: dict[str, Any] = {}
         title = self.names.y
-        if self.problem.data.loss.labels is Labels.BINARY:
+        if self.problem.cost.loss.labels is Labels.BINARY:
             ticks["tickvals"] = self.drawn(np.array([-1.0, 0, 1])).tolist()
             title = f"{title} (1 = {self.names.positive})" if self.names.positive else title
         x, y = figures.axis(self.names.x, self.x_range), figures.axis(title, self.y_range, **ticks)
         return figures.figure(x, y)
 
+    def scores(self, theta: Any, x: Floats | None = None) -> Any:
+        """z at each x, by default at the examples shown. θ is an array or a `Live`."""
+        return self.problem.cost.model.scores(theta, self.x if x is None else x)
+
     def prediction(self, theta: Coordinates, x: Floats) -> Live:
         """h_θ at each x."""
-        scores = live(theta) @ np.vstack([np.ones_like(x), x])
+        scores: Live = self.scores(live(theta), x)
         return scores if self._link is None else scores.through(*self._link)
 
     def fit(self, theta: Coordinates, **style: Any) -> Mark:
@@ -101,11 +105,13 @@ class DataSpace:
         It turns the model about the other knob, or changes `only` one coordinate of θ.
         """
         places = np.interp([0.18, 0.82], [0, 1], self.x_range)
-        here, pivot = places[end], places[1 - end]
-        per_score = np.array([-pivot, 1]) / (here - pivot)
+        model, here = self.problem.cost.model, places[end]
+        rows = model.design(places)
+        # The change of θ that adds 1 to the score here, and nothing at the other knob.
+        per_score = np.linalg.inv(rows)[:, end]
         if only is not None:
-            per_score = np.array([1, 0] if only == 0 else [0, 1 / (here or 1)])
-        z, predict = self.problem.centre @ [1, here], self.problem.data.loss.predict
+            per_score = np.eye(model.size)[only] / (rows[end, only] or 1)
+        z, predict = rows[end] @ self.problem.centre, model.link
         rise = max(float(np.diff(predict(np.clip(z, -30, 30) + np.array([-0.5, 0.5])))[0]), 0.15)
         gain = [(0.0, float(part) / rise) for part in per_score]
         height = self.prediction(theta, np.array([here]))
@@ -113,7 +119,7 @@ class DataSpace:
 
     def panel(self, t: Translator, title: str, marks: Sequence[Mark], **more: Any) -> Panel:
         """The examples, under `marks`. The title says so if they are only a sample."""
-        m = self.problem.data.m
+        m = self.problem.cost.m
         if len(self.x) < m:
             title = t("panel.sample", title=title, shown=len(self.x), m=m)
         return Panel("data", title, self.figure, [dots(self.x, self.y), *marks], **more)
@@ -121,16 +127,16 @@ class DataSpace:
     @cached_property
     def _link(self) -> tuple[Floats, Floats] | None:
         """h sampled against z, or None when h is z itself."""
-        centre = self.problem.centre
-        low, high = np.clip(np.sort(centre[0] + centre[1] * np.array(self.x_range)), -600, 600)
+        ends = self.scores(self.problem.centre, np.array(self.x_range))
+        low, high = np.clip(np.sort(ends), -600, 600)
         knots = np.union1d(np.linspace(-10, 10, 161), np.linspace(low - 4, high + 4, 100))
-        predictions = self.problem.data.loss.predict(knots)
+        predictions = self.problem.cost.model.link(knots)
         return None if np.array_equal(predictions, knots) else (knots, predictions)
 
 
 @dataclass(frozen=True, eq=False)
 class ParameterSpace:
-    problem: Problem
+    problem: Problem[Objective]
     window: Window
 
     @property
@@ -142,14 +148,14 @@ class ParameterSpace:
     @cached_property
     def honest_if_standardised(self) -> bool:
         """Whether there is an x to standardise, which gives θ₀ and θ₁ the same reach."""
-        if not self.problem.has_data:
-            return False
-        x = self.problem.data.X[:, 1]
-        return bool(x.std() > 0 and not np.allclose([x.mean(), x.std()], [0, 1]))
+        data = self.problem.cost.examples
+        return bool(
+            data and data.x.std() and not np.allclose([data.x.mean(), data.x.std()], [0, 1])
+        )
 
     @property
     def lowest(self) -> float:
-        return self.problem.walked.optimum.value
+        return self.problem.optimum.value
 
     @property
     def reach(self) -> Floats:
@@ -161,7 +167,7 @@ class ParameterSpace:
     def contour(self) -> Figure:
         xs, ys, gaps = self._grid(self.reach, (81, 69))
         equal = {"scaleanchor": "x"} if self.honest_angles else {}
-        x, y = self._axes(zeroline=False, showgrid=False)
+        x, y = self.axes(zeroline=False, showgrid=False)
         trace = figures.contour(xs, ys, _shades(gaps))
         return figures.figure(x, y | equal, [trace])
 
@@ -179,27 +185,36 @@ class ParameterSpace:
         top = float(min(gaps.max(), max(4 * np.median(gaps), 1.3 * start_gap))) or 1.0
         z = figures.axis("J", (self.lowest - 0.02 * top, self.lowest + top))
         trace = figures.relief(xs, ys, self.lowest + np.minimum(gaps, 20 * top), _shades(gaps))
-        return figures.solid_figure(*self._axes(), z, trace)
+        x, y = self.axes()
+        return figures.solid_figure(x, y, z, trace)
 
     def titled(self, t: Translator, key: str) -> str:
         """Says so when runs descend pooled rows. The squared loss is condensed exactly."""
         cost = self.problem.walked
-        if isinstance(cost, Cost) and self.problem.reduced and not cost.loss.quadratic:
-            return t("panel.pooled", title=t(key), m=cost.m, groups=cost.rows_summed)
+        if cost.summed and cost.summed.weights is not None:
+            return t("panel.pooled", title=t(key), m=cost.m, groups=len(cost.summed.y))
         return t(key)
 
+    def xy(self, theta: Live) -> tuple[Live, Live]:
+        place = self.problem.plane.place(theta)
+        return place.column(0), place.column(1)
+
+    def grip(self, theta: Live, label: str, **options: Any) -> Grip:
+        gain = self.problem.plane.directions.T.tolist()
+        return Grip("theta", *self.xy(theta), label, gain=gain, anywhere=True, **options)
+
     def optimum_mark(self, label: str) -> Mark:
-        x, y = self.problem.optima.T
+        x, y = self.problem.plane.place(self.problem.optima).T
         return Mark("points", x, y, z=self.lowest, symbol="star", size=6, label=label)
 
-    def _axes(self, **extra: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        x, y = self.window
-        return figures.axis("θ₀", x, **extra), figures.axis("θ₁", y, **extra)
+    def axes(self, **extra: Any) -> tuple[dict[str, Any], ...]:
+        each = zip(self.problem.plane.names, self.window, strict=True)
+        return tuple(figures.axis(name, span, **extra) for name, span in each)
 
     def _grid(self, reach: Floats, counts: tuple[int, int]) -> tuple[Floats, Floats, Floats]:
         middle = np.mean(self.window, axis=1)
         xs, ys = (np.linspace(-r, r, n) + c for c, r, n in zip(middle, reach, counts, strict=True))
-        gaps = surface(self.problem.sketch, xs, ys) - self.lowest
+        gaps = surface(self.problem.sketch, self.problem.plane, xs, ys) - self.lowest
         return xs, ys, np.clip(np.nan_to_num(gaps, nan=1e300), 0, 1e300)
 
 
@@ -210,10 +225,6 @@ def dots(x: Floats, y: Floats) -> Mark:
 
 def theta_handle(theta: Floats, live: bool = False) -> Handle:
     return Handle(THETA_KEYS, theta.tolist(), live=live)
-
-
-def theta_grip(theta: Live, label: str, **options: Any) -> Grip:
-    return Grip("theta", theta.column(0), theta.column(1), label, anywhere=True, **options)
 
 
 def _shades(gaps: Floats) -> Floats:

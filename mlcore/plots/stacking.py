@@ -8,8 +8,8 @@ from mlcore.plots import digits, figures, markup, palette
 from mlcore.plots.live import Live, from_input, live
 from mlcore.plots.markup import Html, Slots, filled, tag
 from mlcore.plots.picture import Card, Mark, Panel, Picture, Slot, Target
-from mlcore.plots.pointwise import example_losses, live_cost, penalty, scores
-from mlcore.plots.spaces import DataSpace, ParameterSpace, theta_grip, theta_handle
+from mlcore.plots.pointwise import example_losses, live_cost, penalty
+from mlcore.plots.spaces import DataSpace, ParameterSpace, theta_handle
 from mlcore.text import Translator
 
 THETA, POINTED = from_input("theta"), from_input("example")
@@ -22,7 +22,7 @@ def stacking(
     losses, cost = example_losses(data, THETA, at), live_cost(data, space, THETA, at)
     best = best and data.problem.cost.optimum.exists
     star = [space.optimum_mark(t("mark.optimum"))] if best else []
-    grip = theta_grip(THETA, t("grip.theta"), testid="theta")
+    grip = space.grip(THETA, t("grip.theta"), testid="theta")
     return Picture(
         t,
         [
@@ -42,7 +42,7 @@ def stacking(
 
 def _data_panel(t: Translator, data: DataSpace, losses: Live, best: bool) -> Panel:
     x, y, h = live(data.x), live(data.y), data.prediction(THETA, data.x)
-    loss = data.problem.data.loss
+    loss = data.problem.cost.loss
     if loss.labels is Labels.BINARY and not loss.noise:
         h = y - losses * data.y  # a score beyond the margin is no error, so the stroke is the loss
     lit = x.at(POINTED), y.at(POINTED)
@@ -62,7 +62,7 @@ def _data_panel(t: Translator, data: DataSpace, losses: Live, best: bool) -> Pan
 
 def _position(data: DataSpace) -> tuple[str, Live]:
     """What the loss is a function of, and its value for each example."""
-    z, labels = scores(data, THETA), data.problem.data.loss.labels
+    z, labels = data.scores(THETA), data.problem.cost.loss.labels
     if labels is Labels.BINARY:
         return "margin", z * data.labels
     return "residual", data.labels - (
@@ -71,7 +71,7 @@ def _position(data: DataSpace) -> tuple[str, Live]:
 
 
 def _curve_panel(t: Translator, data: DataSpace, losses: Live) -> Panel:
-    loss, (against, position) = data.problem.data.loss, _position(data)
+    loss, (against, position) = data.problem.cost.loss, _position(data)
     reach = 5.0 if against == "margin" else float(np.ptp(data.y_range)) / 2.5
     along = np.linspace(-reach, reach, 121)
     marks, heights, counts = [], losses, loss.labels is Labels.COUNTS
@@ -102,7 +102,7 @@ def _curve_panel(t: Translator, data: DataSpace, losses: Live) -> Panel:
 
 def _least_losses(data: DataSpace) -> Floats:
     """A count's loss can be negative, so blocks are measured from each example's best."""
-    loss = data.problem.data.loss
+    loss = data.problem.cost.loss
     if loss.labels is not Labels.COUNTS:
         return np.zeros_like(data.labels)
     return loss.value(np.log(np.maximum(data.labels, 1e-12)), data.labels)
@@ -111,7 +111,7 @@ def _least_losses(data: DataSpace) -> Floats:
 def _stack_panel(
     t: Translator, data: DataSpace, losses: Live, total: Live, at: Floats, best: bool
 ) -> Panel:
-    cost, least = data.problem.data, _least_losses(data)
+    cost, least = data.problem.cost, _least_losses(data)
     # Each drawn example stands for m / shown of them.
     weight = (1 if cost.mean else cost.m) / len(data.x)
     base = weight * float(least.sum())
@@ -144,15 +144,15 @@ def _stack_panel(
 
 
 def _sum_card(t: Translator, data: DataSpace, losses: Live, total: Live, at: Floats) -> Card:
-    slots, cost = Slots(), data.problem.data
+    slots, cost = Slots(), data.problem.cost
     sum_ = rf"\sum_{{i=1}}^{{{cost.m}}} L^{{(i)}}"
     if cost.l2:
         sum_ = rf"{sum_} + \tfrac{{\lambda}}{{2}} \theta_1^2"
     if cost.mean:
         sum_ = rf"\tfrac1m ({sum_})"
-    theta = [slots.latex(THETA.column(j), digits.THETA, "factor") for j in range(2)]
+    theta = [slots.latex(THETA.column(j), digits.THETA, "factor") for j in range(cost.size)]
     formulas = markup.line(
-        rf"z = {theta[0]} + {theta[1]} \, x \qquad",
+        rf"z = {cost.model.score_formula(theta)} \qquad",
         rf"L = {cost.loss.formula} \qquad",
         rf"J = {sum_} = {slots.latex(total, 5)}",
     )
@@ -167,11 +167,11 @@ def _pointed(
     t: Translator, data: DataSpace, losses: Live, total: Live, at: Floats, slots: Slots
 ) -> Html:
     """One example: what its loss is worked out from, that loss, and its share of J."""
-    cost, y = data.problem.data, data.labels
-    z = at[0] + at[1] * data.x
+    cost, y = data.problem.cost, data.labels
+    z = data.scores(at)
     against, position = _position(data)
     if cost.loss.labels is Labels.COUNTS:  # a count's loss does not follow from its residual
-        against, position, exact, rule = "score", scores(data, THETA), z, "L(at, y)"
+        against, position, exact, rule = "score", data.scores(THETA), z, "L(at, y)"
     elif against == "margin":
         exact, rule = z * y, "L(at, 1)"
     else:

@@ -8,16 +8,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from mlcore.errors import DataError
-from mlcore.optimisers import Objective
+from mlcore.objective import Objective, as_objective
 from mlcore.plots.descent import Side, descent_picture
 from mlcore.plots.markup import escaped, tag
 from mlcore.plots.palette import nth_style
 from mlcore.plots.picture import Picture
 from mlcore.plots.spaces import DataSpace, Names, ParameterSpace
 from mlcore.plots.walks import Walk, convergence_panel, timeline
-from mlcore.problem import problem_of
+from mlcore.problem import Problem, problem_of
 from mlcore.run import Trace
 from mlcore.text import LANGUAGES, Translator
 
@@ -95,16 +96,20 @@ def show(cost: Objective, traces: Trace | Iterable[Trace], lang: str = "en") -> 
     t, runs = Translator(lang), list(traces) if isinstance(traces, Iterable) else [traces]
     if lang not in LANGUAGES:
         raise DataError("unknown_language", name=lang, known=LANGUAGES)
-    if not runs or not all(isinstance(run, Trace) and run.cost is cost for run in runs):
+    cost = as_objective(cost)
+    if not runs or not all(isinstance(run, Trace) and run.cost == cost for run in runs):
         raise DataError("not_its_traces")
     walks, clock = timeline(t, runs, max(max(run.steps for run in runs), 1))
     if len({walk.label for walk in walks}) < len(walks):
         walks = [_told_apart(t, walk, rank) for rank, walk in enumerate(walks)]
-    first_gap = max(float(run.costs[0]) for run in runs) - cost.optimum.value
-    panel = convergence_panel(t, walks, first_gap, False, cost.optimum.exists)
+    best = min((run.optimum for run in runs), key=lambda optimum: optimum.value)
+    panel = convergence_panel(t, walks, max(run.gaps[0] for run in runs), False, best.exists)
+    if not cost.optimum:
+        panel = replace(panel, title=t("panel.convergence_nearby"))
     if cost.size != 2:
         return Playback(Picture(t, [panel], ["side"], clock=clock))
-    problem, start = problem_of(cost), runs[0].thetas[0]
+    start = runs[0].thetas[0]
+    problem: Problem[Any] = problem_of(cost, start, best)
     space = ParameterSpace(problem, problem.window_holding(start))
     data = DataSpace(problem, Names()) if problem.has_data else None
     return Playback(descent_picture(t, space, data, walks, clock, start, Side(panel)))

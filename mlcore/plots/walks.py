@@ -11,7 +11,8 @@ from mlcore.plots import figures
 from mlcore.plots.live import CLOCK, SLIDER, Live, late, live, moving
 from mlcore.plots.palette import Style, method_style
 from mlcore.plots.picture import Clock, Late, Mark, Panel, Slot
-from mlcore.run import Sweep, Trace
+from mlcore.recording import Recorder
+from mlcore.run import Trace
 from mlcore.text import Translator
 
 _DECADES_SHOWN = 12
@@ -27,11 +28,23 @@ class Walk:
     ladder: str | None = None  # the late array that previews other values of α
 
     @cached_property
-    def table(self) -> Live:
-        """One row per step: θ₀, θ₁, J − J*, and the clock's reading."""
-        trace = self.trace
-        exact = _rows(trace.thetas, trace.costs - trace.cost.optimum.value, self.times)
-        return moving("slider", late(self.ladder).at(SLIDER), exact) if self.ladder else live(exact)
+    def thetas(self) -> Live:
+        return self._per_step("thetas", self.trace.thetas)
+
+    @cached_property
+    def gaps(self) -> Live:
+        """J − J*."""
+        return self._per_step("gaps", self.trace.gaps)
+
+    @cached_property
+    def readings(self) -> Live:
+        """Of the clock."""
+        return self._per_step("readings", self.times[: self.trace.steps + 1])
+
+    def _per_step(self, name: str, exact: Floats) -> Live:
+        if not self.ladder:
+            return live(exact)
+        return moving("slider", late(f"{self.ladder} {name}").at(SLIDER), exact)
 
     @cached_property
     def row(self) -> Live:
@@ -41,7 +54,7 @@ class Walk:
 
     @property
     def theta(self) -> Live:
-        return self.table.at(self.row, smooth=True) @ np.eye(4, 2)
+        return self.thetas.at(self.row, smooth=True)
 
     def path(self, x: Live, y: Live, z: Live | None = None, size: float = 0) -> Mark:
         style = self.style
@@ -91,25 +104,21 @@ def convergence_panel(
     resting = np.array([0, floor / 30, floor]), np.array([floor / 30, floor / 30, floor])
     from_edge = np.array([0.0, 1, 2]), np.array([0.7 * by_examples, 1, 2])
     marks = [
-        walk.path(walk.table.column(3).through(*from_edge), walk.table.column(2).through(*resting))
-        for walk in walks
+        walk.path(walk.readings.through(*from_edge), walk.gaps.through(*resting)) for walk in walks
     ]
     y = figures.axis("J − J*" if exists else "J − inf J", (floor, top), log=True)
     return Panel("side", t("panel.convergence"), figures.figure(x, y), marks)
 
 
-def ladder_arrays(name: str, runs: Sweep, lowest: float, times: Floats) -> Late:
+def ladder_arrays(name: str, runs: Recorder, lowest: float, times: Floats) -> Late:
     kept = _kept_steps(len(runs.costs) - 1)
-    stopped = np.minimum(kept[:, None], runs.ends)
-    rows = _rows(runs.thetas[kept], runs.costs[kept] - lowest, times[stopped])
-    row_of_step = np.interp(np.arange(len(runs.costs)), kept, np.arange(len(kept)))
-    return Late({name: rows.transpose(1, 0, 2), f"{name} rows": row_of_step})
-
-
-def _rows(thetas: Floats, gaps: Floats, times: Floats) -> Floats:
-    # A model with other than two parameters only ever shows its gap.
-    first, last = thetas[..., 0], thetas[..., -1]
-    return np.stack([first, last, np.maximum(gaps, 0), times[: len(gaps)]], axis=-1)
+    arrays = {
+        "thetas": runs.thetas[kept].swapaxes(0, 1),
+        "gaps": np.maximum(runs.costs[kept].T - lowest, 0),
+        "readings": times[np.minimum(kept, runs.ends[:, None])],
+        "rows": np.interp(np.arange(len(runs.costs)), kept, np.arange(len(kept))),
+    }
+    return Late({f"{name} {part}": array for part, array in arrays.items()})
 
 
 def _kept_steps(steps: int) -> Indices:

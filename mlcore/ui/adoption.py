@@ -127,13 +127,11 @@ def offer_link_settings(lab: Lab, upload: Upload) -> None:
 
 
 def _settings_of(e: Experiment) -> Changes:
-    asked = {
-        key: getattr(e, key) for key in _OF_THE_FILE if getattr(e, key) != getattr(DEFAULT, key)
-    }
-    asked = {"loss": e.loss, **asked, **{f"alpha.{name}": alpha for name, alpha in e.alphas}}
+    asked = {key: e[key] for key in _OF_THE_FILE if e[key] != DEFAULT[key]}
+    asked = {"loss": e.loss, **asked, **{f"alpha.{name}": a for name, a in e.alphas.items()}}
     return {key: written(value) for key, value in asked.items()}
 
 
 def _reset_columns_settings() -> None:
-    alphas = [f"alpha.{method}" for method, _ in state.visit().experiment.alphas]
+    alphas = [f"alpha.{method}" for method in state.visit().experiment.alphas]
     state.change(dict.fromkeys([*_OF_THE_COLUMNS, *alphas]))

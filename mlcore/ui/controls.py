@@ -10,7 +10,6 @@ from streamlit.delta_generator import DeltaGenerator
 from mlcore.data.builtin import SOURCES
 from mlcore.landscapes import LANDSCAPES
 from mlcore.losses import LOSSES
-from mlcore.optimisers import OPTIMISERS
 from mlcore.ui import state
 from mlcore.ui.experiment import ALPHA, KINDS, OWN, VIEWS
 from mlcore.ui.kinds import Choice, Choices, Flag, Number, typed, written
@@ -44,7 +43,7 @@ def control(
     t, kind, only = lab.t, KINDS[name], _scene_controls(lab)
     if only is not None and name not in (*only, "lang"):
         return
-    value = getattr(lab.experiment, name) if value is None else value
+    value = lab.experiment[name] if value is None else value
     shared = _bound(lab, name, list(value) if isinstance(kind, Choices) else value, usual)
     label = label or t(f"setting.{name}")
     if isinstance(kind, Flag):
@@ -90,7 +89,7 @@ def data_control(lab: Lab, surfaces: bool = False) -> None:
 
 def alpha_box(lab: Lab, method: str) -> None:
     label = lab.t("setting.alpha", method=lab.t(f"method.{method}.short"))
-    _box(lab, f"alpha.{method}", ALPHA, lab.alpha(method), label, label, width=_DIAL_WIDTH)
+    _box(lab, f"alpha.{method}", ALPHA, lab.trace(method).alpha, label, label, width=_DIAL_WIDTH)
 
 
 def _dial(name: str) -> DeltaGenerator:
@@ -151,7 +150,7 @@ def cost_settings(lab: Lab) -> tuple[str, ...]:
 
 
 def run_settings(lab: Lab) -> tuple[str, ...]:
-    methods = [OPTIMISERS[name] for name in lab.experiment.methods]
+    methods = [run.method for run in lab.experiment.runs]
     decay = ["decay"] if any(method.has_alpha for method in methods) else []
     return ("steps", *decay, *(name for method in methods for name in method.settings))
 

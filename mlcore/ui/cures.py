@@ -8,7 +8,8 @@ from mlcore.losses import LOSSES
 from mlcore.outcomes import Cause, Status
 from mlcore.plots.picture import Changes
 from mlcore.run import Trace
-from mlcore.trials import Budget, Ending, ending_of, start_of, work_of, work_of_fit
+from mlcore.trials import Budget, Ending
+from mlcore.ui import pinning
 from mlcore.ui.experiment import KINDS, MOST_STEPS
 from mlcore.ui.kinds import Number, written
 from mlcore.ui.lab import Lab
@@ -26,21 +27,21 @@ class Cure:
 
 def cure_for(lab: Lab, trace: Trace, found: Diagnosis, budget: Budget) -> Cure | None:
     """The first candidate that ends closer than this run, and than as many steps without it."""
-    name, now = trace.method.name, ending_of(trace)
+    name, now = trace.method.name, Ending.of(trace)
     for cure in _candidates(lab, trace, found):
         cured = _applied(lab, cure)
         if not (run := _tried(lab, cured, cure.method or name, budget)):
             continue
-        ending, steps = ending_of(run), cured.experiment.steps
-        if not ending.closer(start_of(run)):
+        ending, steps = Ending.of(run), cured.experiment.steps
+        if not ending.closer(Ending.at_start(run)):
             continue
         # With no optimum to reach, any run that reaches one does better.
-        if not trace.cost.optimum.exists and run.status is Status.CONVERGED:
+        if not trace.optimum.exists and run.status is Status.CONVERGED:
             return cure
         rivals = [now]
         if steps != lab.experiment.steps and set(cure.changes) != {"steps"}:
             longer = _tried(lab, lab.but(steps=steps), name, budget)
-            rivals.append(ending_of(longer) if longer else Ending())
+            rivals.append(Ending.of(longer) if longer else Ending())
         if all(ending.beats(rival, _CLEARLY) for rival in rivals):
             return cure
     return None
@@ -55,19 +56,18 @@ def way_round(lab: Lab, method: str, budget: Budget) -> Cure | None:
         smooth = next(n for n, loss in LOSSES.items() if loss.labels is labels and loss.curvature)
         cure = Cure(lab.t("cure.loss", loss=lab.t(f"loss.{smooth}.name")), {"loss": smooth})
     run = _tried(lab, _applied(lab, cure), cure.method or method, budget)
-    return cure if run and ending_of(run).closer(start_of(run)) else None
+    return cure if run and Ending.of(run).closer(Ending.at_start(run)) else None
 
 
 def _applied(lab: Lab, cure: Cure) -> Lab:
-    return replace(lab, experiment=lab.after(cure.changes).experiment)
+    return replace(lab, experiment=pinning.after(lab, cure.changes).experiment)
 
 
 def _tried(lab: Lab, other: Lab, method: str, budget: Budget) -> Trace | None:
     before, after = lab.experiment, other.experiment
-    work = work_of(lab.problem.walked, after.steps)
-    if any(getattr(before, n) != getattr(after, n) for n in ("standardise", "loss", "l2", "delta")):
-        work += work_of_fit(lab.problem.cost)
-    return other.trace(method) if budget.affords(work) else None
+    refit = any(before[name] != after[name] for name in ("standardise", "loss", "l2", "delta"))
+    affordable = budget.affords(lab.problem.walked, after.steps, refit=refit)
+    return other.trace(method) if affordable else None
 
 
 def _candidates(lab: Lab, trace: Trace, found: Diagnosis) -> Iterator[Cure]:
@@ -89,7 +89,7 @@ def _candidates(lab: Lab, trace: Trace, found: Diagnosis) -> Iterator[Cure]:
         case Cause.NARROW_VALLEY if name == "gd" and "momentum" not in e.methods:
             methods = written((*e.methods, "momentum"))
             yield Cure(t("cure.momentum"), {"methods": methods}, "momentum")
-        case Cause.NOISE | Cause.HOVERING | Cause.KINK if not e.decay:
+        case Cause.NOISE | Cause.HOVERING | Cause.KINK if not trace.run.decay:
             # α must last long enough to arrive, so it shrinks about six times over a longer run.
             for steps in dict.fromkeys([max(e.steps, _STEPS_TO_DECAY), MOST_STEPS]):
                 decay = written(float(f"{5 / steps:.1g}"))
@@ -126,9 +126,9 @@ def _swap(lab: Lab, old: str, new: str) -> Cure:
 
 def _wider(lab: Lab) -> list[float]:
     """A δ that gives every example some curvature at the start, if the loss has a δ to raise."""
-    if not (lab.problem.has_data and lab.problem.data.loss.with_delta):
+    if not (lab.problem.has_data and lab.data_problem.cost.loss.with_delta):
         return []
-    cost, kind = lab.problem.data, KINDS["delta"]
+    cost, kind = lab.data_problem.cost, KINDS["delta"]
     farthest = max(float(abs(cost.y - cost.X @ lab.theta).max()), cost.delta * 1.01)
     assert isinstance(kind, Number)
     return [float(delta) for delta in kind.stops if delta >= farthest][:1]

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from mlcore.data.builtin import SOURCES, Recipe
 from mlcore.landscapes import LANDSCAPES
 from mlcore.losses import LOSSES, Labels
-from mlcore.optimisers import OPTIMISERS, Settings
+from mlcore.optimisers import OPTIMISERS, Run
 from mlcore.plots.picture import Changes
 from mlcore.seeds import MOST_SEED
 from mlcore.text import LANGUAGES
@@ -30,6 +30,15 @@ VIEWS = {
     "losses": ("cost", "curves", "outlier"),
     "likelihood": ("data", "coin", "contours", "versus"),
     "newton": ("one", "several", "convergence", "race"),
+}
+
+
+# The fields of `Run` that one key of a link sets for all of them.
+_OF_EVERY_RUN = {
+    "steps": stops(0, 1, 5, 10, 20, 50, 100, 200, 500, 1000, MOST_STEPS, whole=True),
+    "decay": stops(0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1),
+    "batch": stops(1, 2, 5, 10, 20, 50, 100, 200, whole=True),
+    "beta": stops(0, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99),
 }
 
 
@@ -64,17 +73,9 @@ class Experiment:
     theta1: float | None = _setting(None, _COORDINATE)
 
     # The runs
-    methods: tuple[str, ...] = _setting(
-        ("gd", "sgd", "newton"), Choices(lambda: OPTIMISERS, "method.{}.short")
-    )
+    runs: tuple[Run, ...] = tuple(Run(OPTIMISERS[name]) for name in ("gd", "sgd", "newton"))
+    set_aside: tuple[Run, ...] = ()  # those that are not shown, but whose α was chosen
     focus: str | None = _setting(None, Choice(lambda: OPTIMISERS, "method.{}.short"))
-    alphas: tuple[tuple[str, float], ...] = ()  # in a link, alpha.gd=0.1
-    steps: int = _setting(
-        100, stops(0, 1, 5, 10, 20, 50, 100, 200, 500, 1000, MOST_STEPS, whole=True)
-    )
-    decay: float = _setting(0.0, stops(0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1))
-    batch: int = _setting(10, stops(1, 2, 5, 10, 20, 50, 100, 200, whole=True))
-    beta: float = _setting(0.9, stops(0, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99))
 
     # /descent
     solid: bool = _setting(False, Flag())
@@ -111,9 +112,35 @@ class Experiment:
     def recipe(self) -> Recipe:
         return Recipe(self.m, self.noise, self.outliers, self.overlap, self.scale, self.seed)
 
+    def __getitem__(self, name: str) -> Any:
+        """A setting, by its key in a link."""
+        return getattr(self.runs[0] if name in _OF_EVERY_RUN else self, name)
+
+    def but(self, **values: Any) -> "Experiment":
+        """With other settings. `methods`, `alphas` and those of every run rebuild the runs."""
+        names, alphas = values.pop("methods", self.methods), values.pop("alphas", self.alphas)
+        shared = {name: values.pop(name, self[name]) for name in _OF_EVERY_RUN}
+        aside = sorted(alphas.keys() - names)
+        runs = [Run(OPTIMISERS[name], alphas.get(name), **shared) for name in (*names, *aside)]
+        shown, others = tuple(runs[: len(names)]), tuple(runs[len(names) :])
+        return replace(self, runs=shown, set_aside=others, **values)
+
+    def run(self, method: str) -> Run:
+        """That of a method, whether it is shown or not."""
+        return replace(self.runs[0], method=OPTIMISERS[method], alpha=self.alphas.get(method))
+
     @property
-    def settings(self) -> Settings:
-        return Settings(0.0, self.decay, self.batch, self.beta, self.seed)
+    def methods(self) -> tuple[str, ...]:
+        return tuple(run.method.name for run in self.runs)
+
+    @property
+    def alphas(self) -> dict[str, float]:
+        """Those that were chosen. In a link, alpha.gd=0.1."""
+        return {run.method.name: run.alpha for run in (*self.runs, *self.set_aside) if run.alpha}
+
+    @property
+    def steps(self) -> int:
+        return self.runs[0].steps
 
     @property
     def selected(self) -> str:
@@ -122,6 +149,7 @@ class Experiment:
 
 
 KINDS: dict[str, Kind] = {f.name: f.metadata["kind"] for f in fields(Experiment) if f.metadata}
+KINDS |= {"methods": Choices(lambda: OPTIMISERS, "method.{}.short"), **_OF_EVERY_RUN}
 DEFAULT = Experiment()
 
 # A change on the left makes the values on the right meaningless, so they go back to their defaults.
@@ -160,7 +188,7 @@ def changed(before: Experiment, changes: Changes, own: Labels | None = None) -> 
                 alphas[method] = None if text is None else ALPHA.read(text)
             else:
                 kind = KINDS[key]
-                values[key] = getattr(DEFAULT, key) if text is None else kind.read(text)
+                values[key] = DEFAULT[key] if text is None else kind.read(text)
         except (KeyError, ValueError):
             refused.append(key)
 
@@ -172,22 +200,19 @@ def changed(before: Experiment, changes: Changes, own: Labels | None = None) -> 
     elif "heads" in values:
         values.setdefault("heads_share", None)
     outdated = {
-        name: getattr(DEFAULT, name)
+        name: DEFAULT[name]
         for key, value in values.items()
-        if value != getattr(before, key)
+        if value != before[key]
         for name in _OUTDATES.get(key, ())
     }
-    after = replace(before, **{**outdated, **values})
+    after = before.but(**{**outdated, **values})
     if LOSSES[after.loss].labels is not LOSSES[before.loss].labels:
-        after = replace(
-            after, **{name: values.get(name, getattr(DEFAULT, name)) for name in _THETA}
-        )
+        after = replace(after, **{name: values.get(name, DEFAULT[name]) for name in _THETA})
     if after.heads > after.throws:
         refused.append("heads")
         after = replace(after, heads=after.throws)
-    merged = {**dict(after.alphas), **alphas}
-    kept = tuple((method, alpha) for method, alpha in sorted(merged.items()) if alpha)
-    return Outcome(replace(after, alphas=kept), tuple(refused), followed)
+    chosen = {method: alpha for method, alpha in (after.alphas | alphas).items() if alpha}
+    return Outcome(after.but(alphas=chosen), tuple(refused), followed)
 
 
 def out_of_scene(now: Experiment, before: Experiment | None, keeping: Changes) -> Experiment:
@@ -196,8 +221,8 @@ def out_of_scene(now: Experiment, before: Experiment | None, keeping: Changes) -
     if keeping.keys() - set(_SCENE):
         kept |= {*keeping.keys() & KINDS.keys(), "data", "loss", "standardise", *_THETA, *_POINT}
         kept |= {field.name for field in fields(Recipe)}
-        before = replace(before or DEFAULT, alphas=())
-    return replace(before or DEFAULT, **{name: getattr(now, name) for name in kept})
+        before = (before or DEFAULT).but(alphas={})
+    return (before or DEFAULT).but(**{name: now[name] for name in kept})
 
 
 def suits(loss: str, labels: Labels) -> bool:

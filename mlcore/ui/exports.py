@@ -10,18 +10,17 @@ import numpy as np
 
 from mlcore.data.builtin import SOURCES
 from mlcore.landscapes import LANDSCAPES
-from mlcore.outcomes import Status
 from mlcore.plots.markup import escaped, tag
 from mlcore.plots.picture import Picture
 from mlcore.plots.standalone import to_html
 from mlcore.run import Trace
 from mlcore.text import Translator
-from mlcore.ui import lesson
+from mlcore.ui import lesson, problems
 from mlcore.ui.lab import Lab
 
 
 @dataclass(frozen=True)
-class Run:
+class Export:
     """What a page hands over for export."""
 
     picture: Picture
@@ -42,7 +41,7 @@ class File:
     make: Callable[[], str]  # called only when the file is fetched
 
 
-def files(lab: Lab, run: Run) -> dict[str, File]:
+def files(lab: Lab, run: Export) -> dict[str, File]:
     t, picture = lab.t, replace(run.picture, private=run.private)
     stem = picture.file_name
     found = {
@@ -58,8 +57,8 @@ def files(lab: Lab, run: Run) -> dict[str, File]:
     return found
 
 
-def run_of(lab: Lab, picture: Picture) -> Run:
-    return Run(picture, lab.traces, _cost_code(lab), lab.private)
+def export_of(lab: Lab, picture: Picture) -> Export:
+    return Export(picture, lab.traces, _cost_code(lab), lab.private)
 
 
 def offline_page(lab: Lab, picture: Picture) -> str:
@@ -90,7 +89,7 @@ def steps_csv(t: Translator, traces: Sequence[Trace], standardised: bool = False
     return text.getvalue()
 
 
-def script(t: Translator, run: Run) -> str:
+def script(t: Translator, run: Export) -> str:
     lines = [f"# {t('share.script_header')}"]
     if run.private:
         lines.append(f"# {t('share.script_private')}")
@@ -99,15 +98,10 @@ def script(t: Translator, run: Run) -> str:
     lines += ["try:", "    import mlcore", "except ModuleNotFoundError:", advice, ""]
     lines += [*run.code, "", "traces = ["]
     for trace in run.traces:
-        names = ["decay"] * bool(trace.settings.decay) + list(trace.method.settings)
-        # A run that broke off did so while trying one more step.
-        tried = trace.steps + (
-            trace.status in (Status.DIVERGED, Status.SINGULAR_HESSIAN)
-            and not trace.method.has_alpha
-        )
-        options = {"start": trace.thetas[0].tolist(), "steps": tried}
+        names = ["decay"] * bool(trace.run.decay and trace.alpha) + list(trace.method.settings)
+        options: dict[str, object] = {"start": trace.thetas[0].tolist(), "steps": trace.run.steps}
         options |= {"alpha": trace.alpha} if trace.method.has_alpha else {}
-        options |= {name: getattr(trace.settings, name) for name in names}
+        options |= {name: getattr(trace.run, name) for name in names}
         lines.append(f"    mlcore.minimize(cost, {trace.method.name!r}, {arguments(**options)}),")
     report = (
         "    print(trace.method.name, trace.status, trace.steps, trace.thetas[-1], trace.costs[-1])"
@@ -134,13 +128,15 @@ def _cost_code(lab: Lab) -> list[str]:
         lines.append(f"x, y = SOURCES[{e.data!r}].make(Recipe({recipe}))")
     if e.standardise:
         lines.append("x = (x - x.mean()) / (x.std() or 1)")
-    if lab.moved_row is not None:
-        row, cost = lab.moved_row, lab.problem.data
+    if (row := problems.moved_row(e, lab.dataset)) is not None:
+        cost = lab.data_problem.cost
         lines.append("x, y = x.copy(), y.copy()")
-        lines.append(f"x[{row}], y[{row}] = {float(cost.X[row, 1])!r}, {float(cost.y[row])!r}")
+        lines.append(
+            f"x[{row}], y[{row}] = {float(cost.examples.x[row])!r}, {float(cost.y[row])!r}"
+        )
     options = arguments(loss=e.loss, l2=e.l2, mean=e.mean, delta=e.delta)
     lines.append(f"cost = mlcore.Cost(x, y, {options})")
     if lab.problem.reduced:
         why = lab.t("share.script_condensed")
-        lines = ["from mlcore.surface import stand_in", *lines, f"cost = stand_in(cost)  # {why}"]
+        lines = ["from mlcore.problem import stand_in", *lines, f"cost = stand_in(cost)  # {why}"]
     return lines

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from mlcore.ui import links, state
+from mlcore.ui.pinning import pinned, unpinned
 
 
 def read() -> None:
@@ -22,8 +23,8 @@ def write() -> None:
     """Each action adds a Back entry, so a drag writes once, on release."""
     current, opening = state.visit(), ""
     if not current.dragging:
-        current.experiment = state.lab().unpinned
-        query = links.to_query(state.lab().pinned)
+        current.experiment = unpinned(state.lab())
+        query = links.to_query(pinned(state.lab()))
         if current.shown_page is None:
             opening = urlencode(query)  # written from Python, it would be a second entry
         else:

@@ -19,12 +19,14 @@ _FOREIGN = ("embed", "utm_", "fbclid", "gclid")
 def to_query(experiment: Experiment) -> dict[str, str]:
     query = {"v": FORMAT}
     for name in KINDS:
-        value = getattr(experiment, name)
+        value = experiment[name]
         # A link with `throws` alone would scale the heads with them.
         paired = name == "heads" and "throws" in query
-        if name in _ALWAYS or paired or value != getattr(DEFAULT, name):
+        if name in _ALWAYS or paired or value != DEFAULT[name]:
             query[name] = written(value)
-    query |= {f"alpha.{method}": written(alpha) for method, alpha in experiment.alphas}
+    query |= {
+        f"alpha.{method}": written(alpha) for method, alpha in sorted(experiment.alphas.items())
+    }
     if experiment.data == OWN:
         return {key: text for key, text in query.items() if not key.startswith(_TELLING)}
     return query

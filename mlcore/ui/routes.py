@@ -5,7 +5,6 @@ from pathlib import Path
 from mlcore.site import SITE
 
 PAGES = ("home", "losses", "descent", "likelihood", "newton", "data", "exercises")
-PAGES_WITH_NO_PROBLEM = ("data", "exercises")
 PAGES_NEEDING_EXAMPLES = ("losses", "likelihood")
 
 

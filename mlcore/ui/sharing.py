@@ -10,14 +10,15 @@ import streamlit as st
 
 from mlcore.plots.markup import tag
 from mlcore.ui import downloads, exports, links
-from mlcore.ui.exports import Run
+from mlcore.ui.exports import Export
 from mlcore.ui.lab import Lab
+from mlcore.ui.pinning import pinned
 from mlcore.ui.words import aside, notice
 
 _CLOUD_FRAME = "/~/+"  # Community Cloud's inner path, which would not wake a sleeping app
 
 
-def menu(lab: Lab, run: Run | None) -> None:
+def menu(lab: Lab, run: Export | None) -> None:
     t = lab.t
     popover = st.popover(t("share.share"), key="share", on_change="rerun")
     if popover.open:
@@ -37,7 +38,7 @@ def menu(lab: Lab, run: Run | None) -> None:
 def _link(lab: Lab) -> str:
     """Empty until the browser has said where this page is."""
     address = st.session_state.get(f"address-of-{lab.page}")
-    return f"{address}?{urlencode(links.to_query(lab.pinned))}" if address else ""
+    return f"{address}?{urlencode(links.to_query(pinned(lab)))}" if address else ""
 
 
 def _ask_for_the_address(page: str) -> None:
@@ -82,7 +83,7 @@ def is_local(link: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
-def _downloads(lab: Lab, run: Run) -> None:
+def _downloads(lab: Lab, run: Export) -> None:
     if run.private:
         notice(lab.t("share.private_export"), "warning")
     with st.container(horizontal=True):

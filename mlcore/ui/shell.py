@@ -19,9 +19,10 @@ from mlcore.landscapes import LANDSCAPES
 from mlcore.plots.markup import tag
 from mlcore.text import LANGUAGES, Translator
 from mlcore.ui import adoption, capacity, controls, history, lesson, links, sharing, stage, state
-from mlcore.ui.exports import Run
+from mlcore.ui.exports import Export
 from mlcore.ui.lab import Lab
-from mlcore.ui.routes import PAGES, PAGES_NEEDING_EXAMPLES, PAGES_WITH_NO_PROBLEM, script
+from mlcore.ui.pinning import pinned
+from mlcore.ui.routes import PAGES, PAGES_NEEDING_EXAMPLES, script
 from mlcore.ui.scenes import SCENES
 from mlcore.ui.words import notice
 
@@ -53,7 +54,7 @@ def run() -> None:
     e = state.visit().experiment
     if e.scene and (page := SCENES[e.scene].page) != state.visit().page:
         there = replace(state.lab(), page=page)
-        st.switch_page(script(page), query_params=links.to_query(there.pinned))
+        st.switch_page(script(page), query_params=links.to_query(pinned(there)))
     st.html(f"<style>{_STYLE}{_PRESENTING_STYLE if e.present else ''}</style>")
     token = _running.set(True)
     try:
@@ -65,7 +66,7 @@ def run() -> None:
         _running.reset(token)
 
 
-def page(show: Callable[[Lab], Run | None], choose: Callable[[Lab], None] | None = None) -> None:
+def page(show: Callable[[Lab], Export | None], choose: Callable[[Lab], None] | None = None) -> None:
     """Frame a page. `choose` makes its controls; `show` draws it and returns any run to export."""
     if not _running.get():
         run()  # on a cold server, a deep link runs its page without app.py
@@ -75,8 +76,7 @@ def page(show: Callable[[Lab], Run | None], choose: Callable[[Lab], None] | None
     if left_surface:
         state.change({"data": "line"})
     lab, exported = state.lab(), None
-    has_problem = lab.page not in PAGES_WITH_NO_PROBLEM
-    missing = has_problem and lab.private and not lab.own
+    missing = lab.has_problem and lab.private and not lab.own
 
     # What stands above the picture is filled in after it, while the browser is already drawing.
     heading = st.container(horizontal=True, vertical_alignment="center", key="heading")
@@ -96,7 +96,7 @@ def page(show: Callable[[Lab], Run | None], choose: Callable[[Lab], None] | None
         lesson.banner(lab)
         if left_surface:
             notice(lab.t("shell.left_surface"))
-        _report_last_change(lab, check_theta=has_problem and not missing)
+        _report_last_change(lab, check_theta=lab.has_problem and not missing)
     with heading:
         _heading(lab, exported)
     if lab.experiment.present and (lab.experiment.scene or lab.page == "home"):
@@ -105,7 +105,7 @@ def page(show: Callable[[Lab], Run | None], choose: Callable[[Lab], None] | None
     stage.send_late()
 
 
-def _heading(lab: Lab, exported: Run | None) -> None:
+def _heading(lab: Lab, exported: Export | None) -> None:
     t = lab.t
     st.html(tag("h1", lesson.title(lab) or t(f"page.{lab.page}.title")), width="stretch")
     label = t("lesson.leave" if lab.experiment.present else "lesson.present")

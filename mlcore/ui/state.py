@@ -8,7 +8,7 @@ import streamlit as st
 from mlcore.losses import Labels
 from mlcore.plots.picture import Changes
 from mlcore.text import LANGUAGES
-from mlcore.ui import links
+from mlcore.ui import links, pinning
 from mlcore.ui.experiment import Experiment, Outcome, out_of_scene
 from mlcore.ui.kinds import written
 from mlcore.ui.lab import Lab
@@ -53,7 +53,7 @@ def lab() -> Lab:
 def change(changes: Changes, final: bool = True) -> None:
     """The one way that controls, gestures and cures alter the experiment."""
     current = visit()
-    outcome = lab().after(changes)
+    outcome = pinning.after(lab(), changes)
     after = outcome.experiment
     if current.experiment.scene and not after.scene:
         after = out_of_scene(after, current.before_scene, changes)
@@ -89,6 +89,6 @@ def arrive_at(page: str) -> None:
         if current.experiment.scene:
             current.experiment = out_of_scene(current.experiment, current.before_scene, {})
         else:
-            current.experiment = replace(lab(), page=page).with_line_of(lab())
+            current.experiment = pinning.with_line_of(lab(), replace(lab(), page=page))
         current.last, current.dragging, current.complaint = None, False, ""
     current.page, current.seen = page, time.monotonic()

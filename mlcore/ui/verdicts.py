@@ -13,10 +13,10 @@ from mlcore.plots import markup
 from mlcore.plots.markup import Html, tag
 from mlcore.plots.palette import method_style
 from mlcore.plots.picture import Card
-from mlcore.run import Trace, above_limit, negligible_gap
+from mlcore.run import Trace
 from mlcore.text import Translator
 from mlcore.trials import WORK_BUDGET, Budget
-from mlcore.tuning import is_quadratic, stability_limit
+from mlcore.tuning import stability_limit
 from mlcore.ui.cures import Cure, cure_for, way_round
 from mlcore.ui.experiment import DEFAULT, Experiment
 from mlcore.ui.lab import Lab
@@ -57,10 +57,8 @@ def plain_card(t: Translator, traces: Sequence[Trace]) -> Card:
 
 def verdict(lab: Lab, method: str) -> Verdict:
     # What only changes the view is left out, so that such a change repeats no trial.
-    e = replace(
-        lab.experiment, **{n: getattr(DEFAULT, n) for n in ("side", "solid", "clock", "focus")}
-    )
-    return lab.remember(_by_trial, e, lab.own if lab.private else None, lab.page, method)
+    e = replace(lab.experiment, **{n: DEFAULT[n] for n in ("side", "solid", "clock", "focus")})
+    return lab.remember(_by_trial, e, lab.owner, lab.page, method)
 
 
 def _by_trial(e: Experiment, own: OwnData | None, page: str, method: str) -> Verdict:
@@ -91,9 +89,9 @@ def sentence(t: Translator, trace: Trace, cause: Cause | None = None) -> str:
     if cause is None:
         return t("status.alone", ending=ending)
     why = _convergence(trace) if cause is Cause.MINIMUM else str(cause)
-    if cause is Cause.NOISE and trace.settings.decay:
+    if cause is Cause.NOISE and trace.run.decay:
         why = "fading_noise"
-    limit = stability_limit(trace.cost, trace.method, trace.settings)
+    limit = stability_limit(trace.cost, trace.run)
     figures = _told_apart(t, trace.alpha, limit.alpha if limit else 0.0)
     form = "but" if why in ("saddle", "maximum", "with_alpha", "lucky_start") else "sentence"
     return t(
@@ -104,7 +102,7 @@ def sentence(t: Translator, trace: Trace, cause: Cause | None = None) -> str:
 def _ending(t: Translator, trace: Trace, cause: Cause | None) -> str:
     first, last = float(trace.costs[0]), float(trace.costs[-1])
     steps = t("status.one_step") if trace.steps == 1 else t("status.steps", count=trace.steps)
-    gap = t.number(max(last - trace.cost.optimum.value, 0.0), 2)
+    gap = t.number(trace.gaps[-1], 2)
     if cause is Cause.ARRIVED:
         return t("status.arrived", steps=steps, gap=gap)
     if trace.status in (Status.MAX_STEPS, Status.NO_FINITE_OPTIMUM) and last > first:
@@ -117,13 +115,12 @@ def _ending(t: Translator, trace: Trace, cause: Cause | None) -> str:
 
 def _convergence(trace: Trace) -> str:
     """What can be said of a run that reached a minimum."""
-    cost = trace.cost
-    if trace.costs[0] - cost.optimum.value <= negligible_gap(cost, 1e-12):
+    if trace.gaps[0] <= trace.optimum.negligible(1e-12):
         return "started_there"
     if trace.method.has_alpha:
-        return "lucky_start" if above_limit(trace, trace.steps) else "with_alpha"
+        return "lucky_start" if trace.above_limit(-1) else "with_alpha"
     one_jump = trace.method.needs_curvature and trace.steps == 1
-    return "exact_model" if one_jump and is_quadratic(cost) else "minimum"
+    return "exact_model" if one_jump and trace.cost.quadratic else "minimum"
 
 
 def _told_apart(t: Translator, first: float, second: float) -> tuple[str, str]:

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 import mlcore
 from mlcore.landscapes import HIMMELBLAU, ROSENBROCK, SADDLE
-from mlcore.optimisers import OPTIMISERS, Settings
-from mlcore.run import sweep
+from mlcore.loop import sweep
+from mlcore.optimisers import OPTIMISERS, Run
 
 X = np.array([[1, 0.5], [1, 1.0], [1, 2.0], [1, 3.5], [1, -1.0]])
 Y = np.array([1.0, 2.5, 2.0, 5.0, -0.5])
@@ -147,7 +147,7 @@ def test_the_verdict_names_the_stationary_point(surface, method, cause, point):
 @pytest.mark.parametrize("method", [name for name, each in OPTIMISERS.items() if each.has_alpha])
 def test_a_ladder_gives_the_same_runs_as_one_alpha_at_a_time(method):
     alphas = np.array([1e-3, 0.05, 0.3, 40])
-    runs = sweep(COST, OPTIMISERS[method], START, Settings(seed=3), alphas, 300)
+    runs = sweep(COST, Run(OPTIMISERS[method], start=START, steps=300, seed=3), alphas)
     for r, alpha in enumerate(alphas):
         alone = mlcore.minimize(COST, method, START, alpha, 300, seed=3)
         assert runs.ends[r] == alone.steps

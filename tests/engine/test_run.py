@@ -9,7 +9,7 @@ import mlcore
 from mlcore import Cost, minimize
 from mlcore.data.builtin import SOURCES, Recipe
 from mlcore.losses import LOSSES
-from mlcore.optimisers import OPTIMISERS, Settings
+from mlcore.optimisers import OPTIMISERS, Run
 from mlcore.tuning import stability_limit
 
 LINE = Cost([1, 2, 3], [2, 3, 5])
@@ -21,7 +21,7 @@ def test_too_large_a_step_diverges_early_with_a_finite_path():
     assert (trace.status, trace.cause) == ("diverged", "alpha_above_limit")
     assert trace.steps < 100
     assert np.isfinite(trace.thetas).all() and np.isfinite(trace.costs).all()
-    limit = stability_limit(LINE, OPTIMISERS["gd"], Settings())
+    limit = stability_limit(LINE, Run(OPTIMISERS["gd"]))
     assert limit.sharp and limit.alpha == pytest.approx(0.1202, abs=5e-5)
 
 
@@ -44,7 +44,7 @@ def test_gd_turns_at_two_over_lambda_max(seed, mean, l2):
 
 @pytest.mark.parametrize("method", ["momentum", "nesterov"])
 def test_the_limit_with_momentum_is_sharp_too(method):
-    limit = stability_limit(LINE, OPTIMISERS[method], Settings()).alpha
+    limit = stability_limit(LINE, Run(OPTIMISERS[method])).alpha
     assert minimize(LINE, method, alpha=0.99 * limit, steps=5000).status == "converged"
     assert minimize(LINE, method, alpha=1.01 * limit, steps=5000).costs[-1] > 1e20
 

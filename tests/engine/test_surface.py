@@ -5,10 +5,11 @@ from mlcore import Cost, minimize
 from mlcore.data.builtin import SOURCES, Recipe
 from mlcore.ladder import rungs, survey
 from mlcore.landscapes import bowl
+from mlcore.loop import sweep
 from mlcore.losses import LOSSES
-from mlcore.optimisers import OPTIMISERS, Settings
+from mlcore.optimisers import OPTIMISERS, Run
+from mlcore.plane import Plane
 from mlcore.problem import problem_of
-from mlcore.run import sweep
 from mlcore.surface import surface
 from mlcore.tuning import Limit
 
@@ -26,14 +27,16 @@ def test_a_condensed_surface_is_within_a_thousandth_of_its_range(loss, heavy_tai
     xs, ys = (np.linspace(*span, 13) for span in problem_of(cost).window)
     exact = np.array([[cost.value([a, b]) for a in xs] for b in ys])
     allowed = 1e-12 if loss == "squared" else 1e-3
-    assert np.abs(surface(cost, xs, ys) - exact).max() < allowed * np.ptp(exact)
+    assert np.abs(
+        surface(cost, Plane.through(np.zeros(2)), xs, ys) - exact
+    ).max() < allowed * np.ptp(exact)
 
 
 @pytest.mark.parametrize("loss", ["squared", "huber", "logistic", "poisson"])
 def test_runs_on_large_data_end_at_the_true_optimum(loss):
     problem = problem_of(large_cost(loss))
     trace = minimize(problem.walked, "damped_newton", problem.start)
-    assert problem.walked.rows_summed < problem.cost.m / 10
+    assert len(problem.walked.summed.y) < problem.cost.m / 10
     assert trace.status == "converged"
     assert trace.thetas[-1] == pytest.approx(problem.cost.optimum.theta, abs=5e-3)
 
@@ -41,7 +44,7 @@ def test_runs_on_large_data_end_at_the_true_optimum(loss):
 def test_the_zones_of_alpha_fall_where_theory_puts_them():
     cost = bowl(10)
     alphas = np.array(rungs(cost, 500, 0.15, 0.123, Limit(0.2, sharp=True)))
-    runs = sweep(cost, OPTIMISERS["gd"], np.ones(2), Settings(), alphas, 500)
+    runs = sweep(cost, Run(OPTIMISERS["gd"], start=(1, 1), steps=500), alphas)
     found = survey(runs, 0, False, alphas > 0.2)
     zones = np.array(found.zones)
     assert 0.123 in alphas
@@ -60,7 +63,7 @@ def test_the_zones_of_alpha_fall_where_theory_puts_them():
 
 def test_an_alpha_that_needs_a_few_steps_does_not_crawl():
     cost, alphas = bowl(1), np.geomspace(0.001, 1, 40)
-    runs = sweep(cost, OPTIMISERS["gd"], np.ones(2), Settings(), alphas, 500)
+    runs = sweep(cost, Run(OPTIMISERS["gd"], start=(1, 1), steps=500), alphas)
     crawling = np.array(survey(runs, 0, False, alphas > 2).zones) == "crawling"
     # The gap is multiplied by (1 − α)² at each step.
     assert (crawling == ((1 - alphas) ** (2 * 50) > 1e-4)).all()

@@ -13,6 +13,7 @@ from mlcore.ui.experiment import DEFAULT, changed, out_of_scene
 from mlcore.ui.kinds import typed
 from mlcore.ui.lab import Lab
 from mlcore.ui.links import from_query, to_query
+from mlcore.ui.pinning import after, pinned, unpinned, with_line_of
 from mlcore.ui.scenes import SCENES
 
 ACTIONS = st.sampled_from(
@@ -32,12 +33,12 @@ ACTIONS = st.sampled_from(
 
 def act(lab, changes):
     """As the app does: the change, then what writing the address does to the experiment."""
-    lab = replace(lab, experiment=lab.after(changes).experiment)
-    return replace(lab, experiment=lab.unpinned)
+    lab = replace(lab, experiment=after(lab, changes).experiment)
+    return replace(lab, experiment=unpinned(lab))
 
 
 def reloaded(lab):
-    return act(replace(lab, experiment=from_query(to_query(lab.pinned), "en").experiment), {})
+    return act(replace(lab, experiment=from_query(to_query(pinned(lab)), "en").experiment), {})
 
 
 @given(st.lists(ACTIONS, max_size=3), ACTIONS, st.sampled_from(["descent", "losses"]))
@@ -45,7 +46,7 @@ def test_a_reload_changes_nothing_that_follows(earlier, action, page):
     lab = Lab(DEFAULT, page=page)
     for changes in earlier:
         lab = act(lab, changes)
-    assert act(reloaded(lab), action).pinned == act(lab, action).pinned
+    assert pinned(act(reloaded(lab), action)) == pinned(act(lab, action))
 
 
 def test_a_penalty_after_a_reload_still_converges():
@@ -61,10 +62,10 @@ def test_another_cost_keeps_the_line(page, changes):
 
 def test_the_line_is_the_same_in_every_view_of_one_model():
     losses = Lab(DEFAULT, page="losses")
-    likelihood = Lab(Lab(DEFAULT, page="likelihood").with_line_of(losses), page="likelihood")
+    likelihood = Lab(with_line_of(losses, Lab(DEFAULT, page="likelihood")), page="likelihood")
     assert (likelihood.theta == losses.theta).all()
     assert (act(likelihood, {"view": "contours"}).theta == losses.theta).all()
-    assert Lab(DEFAULT).with_line_of(losses) == DEFAULT  # a descent has a start of its own
+    assert with_line_of(losses, Lab(DEFAULT)) == DEFAULT  # a descent has a start of its own
 
 
 @given(st.lists(st.integers(1, 5000), max_size=4))
@@ -83,12 +84,12 @@ def test_a_link_keeps_seven_heads_of_twenty():
 
 @pytest.mark.parametrize("name", SCENES)
 def test_a_scenes_settings_end_with_it(name):
-    before = replace(DEFAULT, seed=42, data="tips", steps=200)
+    before = DEFAULT.but(seed=42, data="tips", steps=200)
     scene = from_query({"scene": name, "reveal": "1"}, "fr").experiment
     assert out_of_scene(scene, before, {}) == replace(before, lang="fr")
     taken_over = changed(scene, {"data": "iris"}).experiment
-    after = out_of_scene(taken_over, before, {"data": "iris"})
-    assert (after.data, after.loss, after.steps, after.scene) == ("iris", "logistic", 200, None)
+    ended = out_of_scene(taken_over, before, {"data": "iris"})
+    assert (ended.data, ended.loss, ended.steps, ended.scene) == ("iris", "logistic", 200, None)
 
 
 def test_a_student_number_is_a_sheet_and_shorter_seeds_keep_their_draws():
@@ -109,7 +110,7 @@ def test_typed_numbers_follow_the_language(text, lang, meant):
 
 def test_sigma_returns_to_its_likeliest_value(screen):
     app = screen("likelihood?scene=same-method&present=1&sigma=2").app
-    cost = Lab(DEFAULT).problem.data
+    cost = Lab(DEFAULT).problem.cost
     residuals = cost.y - cost.X @ np.linalg.lstsq(cost.X, cost.y)[0]
     likeliest = f"{np.sqrt(np.mean(residuals**2)):.4g}"
     slider = app.select_slider("sigma-en")

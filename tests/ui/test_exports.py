@@ -54,7 +54,7 @@ def test_the_script_reproduces_the_paths_on_condensed_rows(loss, tmp_path):
 @pytest.mark.parametrize("lang", ["en", "fr"])
 def test_without_mlcore_the_script_says_to_install_a_clone(lang, tmp_path):
     lab = Lab(DEFAULT).but(lang=lang)
-    (tmp_path / "run.py").write_text(exports.script(lab.t, exports.run_of(lab, None)), "utf-8")
+    (tmp_path / "run.py").write_text(exports.script(lab.t, exports.export_of(lab, None)), "utf-8")
     bare = [sys.executable, "-IS", "-X", "utf8", "run.py"]
     ended = subprocess.run(bare, cwd=tmp_path, capture_output=True, encoding="utf-8", check=False)
     assert ended.returncode == 1 and "Traceback" not in ended.stderr
@@ -142,7 +142,7 @@ def test_a_scenes_offline_page_has_its_words(exported, lang, revealed):
 
 def assert_script_repeats(lab, tmp_path):
     path = tmp_path / "run.py"
-    path.write_text(exports.script(lab.t, exports.run_of(lab, None)), encoding="utf-8")
+    path.write_text(exports.script(lab.t, exports.export_of(lab, None)), encoding="utf-8")
     for ours, theirs in zip(lab.traces, runpy.run_path(path)["traces"], strict=True):
         np.testing.assert_array_equal(ours.thetas, theirs.thetas)
         assert ours.status == theirs.status
@@ -182,4 +182,4 @@ def test_a_descent_on_pooled_rows_says_so():
     x = np.random.default_rng(0).normal(size=3000)
     problem = problem_of(mlcore.Cost(x, x > np.roll(x, 1), "logistic"))
     title = ParameterSpace(problem, problem.window).titled(Translator(), "panel.contour")
-    assert f"3,000 rows pooled into {problem.walked.rows_summed}" in title
+    assert f"3,000 rows pooled into {len(problem.walked.summed.y)}" in title

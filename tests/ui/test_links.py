@@ -14,6 +14,7 @@ from mlcore.ui.experiment import DEFAULT, KINDS, changed
 from mlcore.ui.kinds import Choice, Flag, written
 from mlcore.ui.lab import Lab
 from mlcore.ui.links import from_query, to_query
+from mlcore.ui.pinning import pinned
 from mlcore.ui.sharing import is_local
 
 STORED = json.loads((Path(__file__).parent / "stored_links.json").read_text(encoding="utf-8"))
@@ -47,7 +48,7 @@ def test_a_link_reproduces_its_experiment(changes):
 def test_stored_links_give_the_same_numbers(stored):
     lab = opened(stored["link"])
     if "sums" in stored:
-        cost = lab.problem.data
+        cost = lab.problem.cost
         assert [cost.X[:, 1].sum(), cost.y.sum()] == pytest.approx(stored["sums"], rel=1e-12)
     assert [trace.method.name for trace in lab.traces] == list(stored["ends"])
     for trace in lab.traces:
@@ -55,7 +56,7 @@ def test_stored_links_give_the_same_numbers(stored):
 
 
 def test_the_defaults_that_links_leave_out_never_change():
-    now = {name: written(getattr(DEFAULT, name)) for name in STORED["defaults"]}
+    now = {name: written(DEFAULT[name]) for name in STORED["defaults"]}
     assert now == STORED["defaults"]
 
 
@@ -67,14 +68,14 @@ def test_a_stored_exercise_sheet_keeps_its_answers():
 
 
 def test_seeded_data_comes_from_the_frozen_generator():
-    cost = opened("/descent?v=1&seed=12&m=5&noise=2").problem.data
+    cost = opened("/descent?v=1&seed=12&m=5&noise=2").problem.cost
     x = np.random.RandomState([12, 0]).uniform(-0.5, 2.5, 5)
     assert cost.y == pytest.approx(1 + 1.5 * x + 2 * np.random.RandomState([12, 1]).randn(5))
 
 
 def test_computed_defaults_are_spelt_out():
     lab = Lab(DEFAULT)
-    query = to_query(lab.pinned)
+    query = to_query(pinned(lab))
     assert float(query["alpha.gd"]) == lab.trace("gd").alpha
     assert [float(query["theta0"]), float(query["theta1"])] == lab.trace("sgd").thetas[0].tolist()
 
@@ -114,7 +115,7 @@ def test_data_and_loss_follow_each_other():
     hinge = changed(DEFAULT, {"loss": "hinge", "alpha.gd": "1"})
     assert (hinge.experiment.data, hinge.followed) == ("classes", "data")
     counts = changed(hinge.experiment, {"data": "party"}).experiment
-    assert (counts.loss, counts.alphas) == ("poisson", ())
+    assert (counts.loss, counts.alphas) == ("poisson", {})
     clash = from_query({"data": "tips", "loss": "hinge"}, "en")
     assert (clash.experiment.loss, clash.followed) == ("squared", "loss")
 
@@ -123,7 +124,7 @@ def test_a_link_holds_nothing_of_a_visitors_data():
     moved = {"data": "own", "point": "3", "point_x": "1.5", "point_y": "2"}
     moved |= {"theta0": "5.38954", "theta1": "0.4", "sigma": "1.02", "alpha.gd": "2e-5"}
     lab = Lab(changed(DEFAULT, moved, Labels.REAL).experiment)
-    assert to_query(lab.pinned) == {"v": "1", "lang": "en", "data": "own", "loss": "squared"}
+    assert to_query(pinned(lab)) == {"v": "1", "lang": "en", "data": "own", "loss": "squared"}
 
 
 @pytest.mark.parametrize(

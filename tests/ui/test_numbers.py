@@ -146,7 +146,7 @@ def test_the_inspector_offers_to_standardise_only_where_that_restores_the_angles
     lab = lab_at(f"descent?{query}&side=step&methods=gd&alpha.gd=1e-12")
     card = descent_view(lab, verdicts=False).cards[0].html
     assert "false angles" in card and ("standardise" in card) is offered
-    assert lab_at(f"descent?{query}&standardise=1").parameter_space.honest_angles is offered
+    assert lab_at(f"descent?{query}&standardise=1").parameter_space().honest_angles is offered
 
 
 LOSS_BY_HAND = {
@@ -161,7 +161,7 @@ LOSS_BY_HAND = {
 @pytest.mark.parametrize("query", LOSS_BY_HAND)
 def test_each_examples_loss_is_exact_and_redoes(query):
     lab = lab_at(f"losses?m=10&{query}")
-    picture, cost = sent(losses.cost_view(lab)), lab.problem.data
+    picture, cost = sent(losses.cost_view(lab)), lab.problem.cost
     exact, shares = cost.loss.value(cost.X @ lab.theta, cost.y), []
     for row in range(10):
         shown = Shown(picture, example=row)
@@ -193,7 +193,7 @@ def test_the_probe_and_the_coin_print_the_place_they_use():
 )
 def test_each_examples_probability_is_exact(query, law):
     lab = lab_at(f"likelihood?{query}")
-    picture, cost = model(lab), lab.problem.data
+    picture, cost = model(lab), lab.problem.cost
     for row, exact in enumerate(law(cost.y, cost.X @ lab.theta)):
         shown = Shown(picture, example=row)
         (slot,) = shown.panel("data")["marks"][-1]["slots"]
@@ -235,7 +235,7 @@ def test_the_star_is_the_best_value_for_the_one_that_is_held(query):
     lab = lab_at(f"likelihood?{query}")
     shown, j = Shown(model(lab)), int(lab.experiment.along == "theta1")
     best = optimize.minimize_scalar(
-        lambda value: lab.problem.data.value(np.where(np.arange(2) == j, value, lab.theta))
+        lambda value: lab.problem.cost.value(np.where(np.arange(2) == j, value, lab.theta))
     )
     star = star_of(shown, "cost")
     assert_reads(star["label"].replace("−", "-"), best.x)
@@ -256,7 +256,7 @@ def test_a_curve_that_only_ever_rises_has_no_star():
 @pytest.mark.parametrize(("query", "sigma"), [("m=5", None), ("sigma=2", 2), ("noise=0", 1)])
 def test_the_errors_and_the_region_take_the_same_sigma(query, sigma):
     lab = lab_at(f"likelihood?view=contours&{query}")
-    shown, cost = Shown(model(lab)), lab.problem.data
+    shown, cost = Shown(model(lab)), lab.problem.cost
     fit = sm.OLS(cost.y, cost.X).fit()
     errors = sigma * np.sqrt(np.diag(fit.normalized_cov_params)) if sigma else fit.bse
     radius = stats.chi2.ppf(0.95, 2) if sigma else 2 * stats.f.ppf(0.95, 2, cost.m - 2)

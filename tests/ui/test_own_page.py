@@ -201,10 +201,10 @@ def test_a_links_settings_are_offered_and_not_forced(screen):
     assert "a reload ends an upload" in page.html
     load(go(page, "data"), OTHER)
     assert theta(page) == line([1, 2, 4, 6], [3.5, 9, 19.5, 31])
-    assert (visit(page).experiment.theta0, visit(page).experiment.alphas) == (None, ())
+    assert (visit(page).experiment.theta0, visit(page).experiment.alphas) == (None, {})
     assert "loss = absolute, theta0 = 70" in page.html
     e = visit(press(page, "Use them")).experiment
-    assert (e.loss, e.theta0, e.theta1, e.alphas) == ("absolute", 70, -3, (("gd", 0.5),))
+    assert (e.loss, e.theta0, e.theta1, e.alphas) == ("absolute", 70, -3, {"gd": 0.5})
     assert visit(page).page == "descent"
 
 
@@ -240,7 +240,7 @@ def test_proportions_and_rates_are_fitted_with_no_claim_of_likelihood(screen, lo
 
 def test_the_descents_are_not_run_again_at_each_rerun(screen, monkeypatch):
     page = load(screen("data"), OTHER)
-    monkeypatch.setattr("mlcore.run._advance", None)
+    monkeypatch.setattr("mlcore.loop.follow", None)
     assert go(page, "data").picture
 
 

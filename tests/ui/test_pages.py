@@ -89,9 +89,10 @@ def test_the_inspectors_numbers_reproduce_the_next_theta(method, changes):
 
 @pytest.fixture
 def newcomers(monkeypatch):
-    def sign_descent(cost, theta, settings):
-        for alpha in settings.alphas():
+    def sign_descent(cost, theta, run):
+        for k in itertools.count():
             gradient = cost.gradient(theta)
+            alpha = run.step_size(k, cost, theta, np.sign(gradient))
             theta = theta - alpha * np.sign(gradient)
             yield theta, {"alpha": alpha, "gradient": gradient}
 

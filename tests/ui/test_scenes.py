@@ -7,6 +7,7 @@ from scipy import optimize, stats
 from mlcore import Cost, race
 from mlcore.likelihood import Coin, Likelihood
 from mlcore.losses import LOSSES
+from mlcore.tuning import stability_limit
 from mlcore.ui.experiment import KINDS
 from mlcore.ui.lab import Lab
 from mlcore.ui.links import from_query
@@ -32,7 +33,7 @@ def test_the_answer_holds(name):
 
 @claim
 def loss_and_cost(asked, shown):
-    cost = asked.problem.data
+    cost = asked.problem.cost
     ours, best = (cost.loss.value(cost.X @ t, cost.y) for t in (asked.theta, cost.optimum.theta))
     assert cost.m == 10 and best.sum() < ours.sum()
     assert (best > ours).sum() >= 2
@@ -52,7 +53,7 @@ def one_outlier(asked, shown):
         before, after = (lab.but(loss=loss).problem.cost.optimum.theta[1] for lab in (asked, shown))
         return 1 - after / before
 
-    assert asked.problem.data.m == 20
+    assert asked.problem.cost.m == 20
     assert 0.4 < slope_lost("squared") < 0.5
     assert abs(slope_lost("absolute")) < 0.1 and abs(slope_lost("huber")) < 0.1
 
@@ -79,10 +80,12 @@ def gradient(asked, shown):
 
 @claim
 def larger_alpha(asked, shown):
-    assert shown.alpha("gd") == 2 * asked.alpha("gd") == 0.02
+    assert shown.run("gd").alpha == 2 * asked.run("gd").alpha == 0.02
     assert asked.trace("gd").costs[-1] == pytest.approx(asked.problem.cost.optimum.value)
     assert shown.trace("gd").status == "diverged"
-    assert shown.limit("gd").alpha == pytest.approx(0.018, abs=5e-4)
+    assert stability_limit(shown.problem.cost, shown.run("gd")).alpha == pytest.approx(
+        0.018, abs=5e-4
+    )
 
 
 @claim
@@ -105,7 +108,7 @@ def sgd_noise(asked, shown):
 
 @claim
 def lms(asked, shown):
-    trace, cost = shown.trace("sgd"), shown.problem.data
+    trace, cost = shown.trace("sgd"), shown.problem.cost
     rows, moves = trace.terms["rows"][:, 0], np.diff(trace.thetas, axis=0)
     residuals = cost.y[rows] - (cost.X[rows] * trace.thetas[:-1]).sum(axis=1)
     assert moves == pytest.approx(trace.alpha * residuals[:, None] * cost.X[rows])
@@ -120,8 +123,8 @@ def not_a_probability(asked, shown):
 
 
 def gaussian(lab):
-    noise = lab.problem.data.loss.noise
-    return Likelihood(lab.problem.data, noise, likelihood.scale(lab, noise))
+    noise = lab.problem.cost.loss.noise
+    return Likelihood(lab.problem.cost, noise, likelihood.scale(lab, noise))
 
 
 @claim
@@ -133,7 +136,7 @@ def logarithm(asked, shown):
 
 @claim
 def same_method(asked, shown):
-    cost = shown.problem.data
+    cost = shown.problem.cost
     for sigma in (0.3, 2):
 
         def minus_log(theta, sigma=sigma):
@@ -144,7 +147,7 @@ def same_method(asked, shown):
 
 @claim
 def no_mle(asked, shown):
-    cost: Cost = shown.problem.data
+    cost: Cost = shown.problem.cost
     assert asked.problem.cost.optimum.exists and not cost.optimum.exists
     assert (np.diff(cost.value(np.outer([1, 2, 4, 8], [-1, 1]))) < 0).all()
 

@@ -16,6 +16,7 @@ from mlcore.optimisers import OPTIMISERS
 from mlcore.text import catalogue
 from mlcore.ui.experiment import DEFAULT, changed, suits
 from mlcore.ui.lab import Lab
+from mlcore.ui.pinning import after
 from mlcore.ui.verdicts import verdict
 from mlcore.ui.views.descent import descent_view
 from mlcore.ui.views.newton import one_parameter
@@ -58,7 +59,7 @@ def check_verdict(lab, method):
 
     def again(steps=e.steps, times=1.0, name=method):
         alpha = trace.alpha * times or None
-        return minimize(cost, name, trace.thetas[0], alpha, steps, decay=e.decay)
+        return minimize(cost, name, trace.thetas[0], alpha, steps, decay=e["decay"])
 
     def best(factors):
         offered = float(cure.changes.get(f"alpha.{method}", 0)) / trace.alpha if cure else 0
@@ -108,7 +109,7 @@ def check_verdict(lab, method):
         case "separable":
             assert cost.X[cost.y > 0, 1].max() <= cost.X[cost.y < 0, 1].min()
     if cure:
-        cured = Lab(lab.after(cure.changes).experiment)
+        cured = Lab(after(lab, cure.changes).experiment)
         run = cured.trace(cure.method or method)
         without = trace if list(cure.changes) == ["steps"] else again(cured.experiment.steps)
         assert run.status == "converged" or gaps(run)[0] < min(last, gaps(without)[0])
@@ -189,7 +190,7 @@ def test_known_runs_get_their_cause_and_cure(query, cause, cure):
 def test_one_cure_reaches_the_minimum(query, says):
     lab = lab_of(query)
     sentence, cure = verdict(lab, lab.experiment.selected)
-    cured = Lab(lab.after(cure.changes).experiment)
+    cured = Lab(after(lab, cure.changes).experiment)
     trace = cured.trace(cured.experiment.selected)
     assert says in sentence and (trace.status, trace.cause) == ("converged", "minimum")
 
@@ -202,7 +203,7 @@ def test_following_the_buttons_only_ever_gets_closer(query):
         left.append(gaps(lab.trace(method))[0])
         if not (cure := verdict(lab, method)[1]):
             break
-        lab = Lab(lab.after(cure.changes).experiment)
+        lab = Lab(after(lab, cure.changes).experiment)
     assert (np.diff(left) < 0).all() and left[-1] < left[0] / 100
 
 

@@ -6,7 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from mlcore.ladder import Survey, rungs, survey
-from mlcore.optimisers import OPTIMISERS, Settings
+from mlcore.loop import sweep
+from mlcore.objective import Objective
+from mlcore.optimisers import Run
 from mlcore.plots.descent import Side, descent_picture
 from mlcore.plots.inspector import inspector, reading
 from mlcore.plots.live import SLIDER, live
@@ -16,10 +18,9 @@ from mlcore.plots.picture import Card, Late, Picture, Slider, SliderLimit
 from mlcore.plots.rates import rate_panel
 from mlcore.plots.walks import Walk, convergence_panel, ladder_arrays, timeline
 from mlcore.problem import Problem
-from mlcore.run import Sweep, sweep
-from mlcore.tuning import stability_limit
+from mlcore.tuning import Limit, stability_limit
 from mlcore.ui.experiment import MOST_STEPS
-from mlcore.ui.lab import Lab, Point
+from mlcore.ui.lab import Lab
 from mlcore.ui.verdicts import verdict_card
 
 _SURVEY_STEPS = MOST_STEPS // 4
@@ -29,31 +30,25 @@ _SURVEY_STEPS = MOST_STEPS // 4
 class _Ladder:
     """The selected method's run at every α of the slider. Its fields are its key in memory."""
 
-    problem: Problem
-    method: str
-    start: Point
-    settings: Settings
+    problem: Problem[Objective]
+    run: Run  # with no α
     alphas: tuple[float, ...]
-    steps: int
 
     @cached_property
     def name(self) -> str:
         return f"ladder {hash(self):x}"
 
     def previews(self, times: tuple[float, ...]) -> Late:
-        lowest = self.problem.walked.optimum.value
-        return ladder_arrays(self.name, self._sweep(), lowest, np.array(times))
+        runs = sweep(self.problem.sketch, self.run, np.array(self.alphas))
+        return ladder_arrays(self.name, runs, self.problem.optimum.value, np.array(times))
 
     def survey(self) -> Survey:
-        method, cost = OPTIMISERS[self.method], self.problem.walked
-        limit = stability_limit(cost, method, self.settings)
-        last_alphas = np.array(self.alphas) / (1 + self.settings.decay * self.steps)
+        alphas, run = np.array(self.alphas), self.run
+        limit = stability_limit(self.problem.cost, run)
+        last_alphas = alphas / (1 + run.decay * run.steps)
         unstable = last_alphas > (limit.alpha if limit and limit.sharp else np.inf)
-        return survey(self._sweep(), cost.optimum.value, method.stochastic, unstable)
-
-    def _sweep(self) -> Sweep:
-        method, start, alphas = OPTIMISERS[self.method], np.array(self.start), np.array(self.alphas)
-        return sweep(self.problem.sketch, method, start, self.settings, alphas, self.steps)
+        runs = sweep(self.problem.sketch, run, alphas)
+        return survey(runs, self.problem.optimum.value, run.method.stochastic, unstable)
 
 
 def descent_view(lab: Lab, verdicts: bool = True) -> Picture:
@@ -67,9 +62,9 @@ def descent_view(lab: Lab, verdicts: bool = True) -> Picture:
         opens_at=0 if e.side == "step" else None,
     )
     selected = next((walk for walk in walks if walk.trace.method.name == e.selected), None)
-    data = lab.data_space if problem.has_data else None
+    data = lab.data_space() if problem.has_data else None
     side = _side(lab, walks, selected, ladder)
-    space = lab.parameter_space
+    space = lab.parameter_space()
     picture = descent_picture(lab.t, space, data, walks, clock, lab.theta, side, e.solid)
     if verdicts:
         cards = [*picture.cards, verdict_card(lab)]
@@ -85,30 +80,34 @@ def descent_view(lab: Lab, verdicts: bool = True) -> Picture:
 
 
 def _ladder(lab: Lab) -> _Ladder | None:
-    e, method = lab.experiment, lab.experiment.selected
-    if not OPTIMISERS[method].has_alpha or lab.obstacle(method):
+    method = lab.experiment.selected
+    if lab.obstacle(method) or not (usual := lab.usual_alpha(method)):
         return None
-    usual, current = lab.usual_alpha(method), lab.alpha(method)
-    alphas = rungs(lab.problem.sketch, e.steps, usual, current, lab.limit(method))
-    return _Ladder(lab.problem, method, tuple(lab.theta), e.settings, alphas, e.steps)
+    run, current = replace(lab.run(method), alpha=None), lab.trace(method).alpha
+    alphas = rungs(lab.problem.sketch, run.steps, usual, current, _limit(lab, run))
+    return _Ladder(lab.problem, run, alphas)
+
+
+def _limit(lab: Lab, run: Run) -> Limit | None:
+    return lab.remember(stability_limit, lab.problem.cost, Run(run.method, beta=run.beta))
 
 
 def _slider(lab: Lab, ladder: _Ladder) -> Slider:
-    t, method, alphas = lab.t, ladder.method, ladder.alphas
+    t, method, alphas = lab.t, ladder.run.method.name, ladder.alphas
     mark = None
-    if (limit := lab.limit(method)) and limit.alpha <= alphas[-1] and not lab.predicting:
+    if (limit := _limit(lab, ladder.run)) and limit.alpha <= alphas[-1] and not lab.predicting:
         at = float(np.interp(np.log(limit.alpha), np.log(alphas), np.arange(len(alphas))))
         label = t("slider.limit" if limit.sharp else "slider.safe", alpha=t.number(limit.alpha, 3))
         mark = SliderLimit(at, label, limit.sharp)
     label = t("setting.alpha", method=t(f"method.{method}.short"))
-    index, color = alphas.index(lab.alpha(method)), method_style(method).color
-    return Slider(f"alpha.{method}", label, alphas, index, color, ladder.name, mark)
+    index, color = alphas.index(lab.trace(method).alpha), method_style(method).color
+    return Slider(f"alpha.{method}", label, alphas, index, color, f"{ladder.name} rows", mark)
 
 
 def _side(lab: Lab, walks: list[Walk], selected: Walk | None, ladder: _Ladder | None) -> Side:
     t, e, problem = lab.t, lab.experiment, lab.problem
     if e.side == "convergence":
-        best, counting = problem.walked.optimum, e.clock == "examples" and problem.has_data
+        best, counting = problem.optimum, e.clock == "examples" and problem.has_data
         # Set by the usual start, so that dragging the start leaves the axis alone.
         gaps = problem.walked.value([problem.start, lab.theta]) - best.value
         gap = float(gaps[0] if gaps[1] < 5 * gaps[0] else gaps[1])
@@ -116,11 +115,11 @@ def _side(lab: Lab, walks: list[Walk], selected: Walk | None, ladder: _Ladder | 
         card = reading(selected, alpha) if selected else None
         return Side(convergence_panel(t, walks, gap, counting, best.exists), card)
     if selected and e.side == "step":
-        data = lab.data_space if problem.has_data else None
-        return inspector(t, selected, lab.parameter_space, data)
+        data = lab.data_space() if problem.has_data else None
+        return inspector(t, selected, lab.parameter_space(), data)
     if selected and ladder:
         steps = max(e.steps, _SURVEY_STEPS)
-        found = lab.remember(_Ladder.survey, replace(ladder, steps=steps))
+        found = lab.remember(_Ladder.survey, replace(ladder, run=replace(ladder.run, steps=steps)))
         return Side(rate_panel(t, selected, np.array(ladder.alphas), found, steps))
     return Side(card=Card(tag("p", _why_no_side(lab, walks, selected is not None)), area="side"))
 

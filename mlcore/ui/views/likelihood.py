@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mlcore.cost import Cost
 from mlcore.fitting import Fit, fit
 from mlcore.likelihood import Likelihood, likeliest_scale, peak_along
 from mlcore.losses import Labels
@@ -21,8 +22,7 @@ def plain_sum(lab: Lab) -> Lab:
     e = lab.experiment
     if not (e.l2 or e.mean):
         return lab
-    theta0, theta1 = lab.theta.tolist()
-    return lab.but(l2=0.0, mean=False, alphas=(), theta0=theta0, theta1=theta1)
+    return lab.at(lab.theta).but(l2=0.0, mean=False, alphas={})
 
 
 def walking_method(lab: Lab) -> str:
@@ -31,24 +31,24 @@ def walking_method(lab: Lab) -> str:
 
 
 def scale(lab: Lab, noise: Noise) -> float:
-    return lab.experiment.sigma or likeliest_scale(lab.problem.data, noise)
+    return lab.experiment.sigma or likeliest_scale(lab.data_problem.cost, noise)
 
 
 def scale_choices(lab: Lab, noise: Noise) -> list[float]:
-    best = likeliest_scale(lab.problem.data, noise)
+    best = likeliest_scale(lab.data_problem.cost, noise)
     return [best, *(float(f"{best * factor:.2g}") for factor in _SCALE_FACTORS)]
 
 
 def model_view(lab: Lab, noise: Noise) -> Picture:
-    t, problem, theta = lab.t, lab.problem, lab.theta
+    t, problem, theta = lab.t, lab.data_problem, lab.theta
     # Close up, since L is only visible near its peak. Two classes leave θ far less certain.
-    share = 1.0 if problem.data.loss.labels is Labels.BINARY else 0.3
+    share = 1.0 if problem.cost.loss.labels is Labels.BINARY else 0.3
     view = lab.remember(
         _inference,
         noise,
         scale(lab, noise),
-        lab.remember(DataSpace, problem, lab.names, _MOST_DRAWN, 0.15),
-        lab.remember(ParameterSpace, problem, problem.window_holding(theta, share)),
+        lab.data_space(_MOST_DRAWN, 0.15),
+        lab.parameter_space(share),
         lab.remember(_fit, problem),
     )
     if lab.view == "contours":
@@ -59,16 +59,16 @@ def model_view(lab: Lab, noise: Noise) -> Picture:
         )
         return against_cost(t, view, walk, clock, theta)
     j = int(lab.experiment.along == "theta1")
-    peak = lab.remember(peak_along, problem.data, j, float(theta[1 - j]), problem.window[j])
+    peak = lab.remember(peak_along, problem.cost, j, float(theta[1 - j]), problem.window[j])
     return along_one(t, view, theta, j, peak)
 
 
 def _inference(
     noise: Noise, scale: float, data: DataSpace, space: ParameterSpace, fit: Fit
 ) -> Inference:
-    return Inference(Likelihood(data.problem.data, noise, scale), fit, data, space)
+    return Inference(Likelihood(data.problem.cost, noise, scale), fit, data, space)
 
 
-def _fit(problem: Problem) -> Fit:
-    cost = problem.data
-    return fit(np.ascontiguousarray(cost.X[:, 1]), cost.y, cost.loss.name, delta=cost.delta)
+def _fit(problem: Problem[Cost]) -> Fit:
+    cost = problem.cost
+    return fit(np.ascontiguousarray(cost.examples.x), cost.y, cost.loss.name, delta=cost.delta)

@@ -33,14 +33,14 @@ def curves_view(lab: Lab) -> Picture:
 
 
 def cost_view(lab: Lab) -> Picture:
-    data = lab.remember(DataSpace, lab.problem, lab.names, _MOST_BLOCKS, 0.2)
-    return stacking(lab.t, data, lab.parameter_space, lab.theta, lab.experiment.best)
+    data = lab.data_space(_MOST_BLOCKS, 0.2)
+    return stacking(lab.t, data, lab.parameter_space(), lab.theta, lab.experiment.best)
 
 
 def outlier_view(lab: Lab) -> Picture:
     e = lab.experiment
     unmoved = lab.but(point=None, loss="squared", l2=0.0, mean=False)
-    data = lab.remember(DataSpace, unmoved.problem, lab.names, FULL_ROWS, 0.4, 0.7)
+    data = unmoved.data_space(FULL_ROWS, 0.4, 0.7)
     if (
         e.point is not None
         and e.point < len(data.x)

@@ -11,7 +11,7 @@ from mlcore.outcomes import Status
 from mlcore.plots.parabola import REACH, parabola_picture
 from mlcore.plots.picture import Card, Picture
 from mlcore.run import Trace, minimize
-from mlcore.trials import ending_of
+from mlcore.trials import Ending
 from mlcore.ui.cures import Cure
 from mlcore.ui.lab import Lab
 from mlcore.ui.verdicts import sentence, verdict_row
@@ -32,7 +32,7 @@ def one_parameter(lab: Lab) -> tuple[Picture, Trace]:
     t, name = lab.t, method(lab)
     trace = minimize(coin_cost(lab), name, [lab.experiment.guess], steps=_MOST_STEPS)
     damped = minimize(trace.cost, "damped_newton", trace.thetas[0], steps=_MOST_STEPS)
-    rescued = damped.status is Status.CONVERGED and not ending_of(trace).last < 1e-9
+    rescued = damped.status is Status.CONVERGED and not Ending.of(trace).last < 1e-9
     cure = Cure(t("newton.rescue"), {"damped": "1"}) if rescued else None
     verdict = Card(verdict_row(t, name, sentence(t, trace, trace.cause), cure))
     return parabola_picture(t, trace, verdict), trace
@@ -56,7 +56,7 @@ def logistic_lab(lab: Lab) -> Lab:
     """Newton solves least squares in one step, so measuring its order takes a logistic problem."""
     e, usable = lab.experiment, False
     if LOSSES[e.loss].noise is LOGISTIC.noise and lab.problem.has_data:
-        usable = lab.problem.cost.optimum.exists
+        usable = lab.problem.found.exists
     if not usable:
         fresh = type(e)(lang=e.lang, seed=e.seed, data="classes", loss="logistic")
         lab = replace(lab, experiment=fresh)

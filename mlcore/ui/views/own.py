@@ -10,11 +10,11 @@ from mlcore.losses import find_loss
 from mlcore.plots.fitted import Fitted, coefficient_card, fit_panel
 from mlcore.plots.picture import Picture
 from mlcore.plots.walks import convergence_panel, timeline
-from mlcore.run import minimize
+from mlcore.run import trace_of
 from mlcore.text import Translator
 from mlcore.ui import fit_export, memory
 from mlcore.ui.experiment import Experiment
-from mlcore.ui.exports import Run, arguments
+from mlcore.ui.exports import Export, arguments
 from mlcore.ui.upload import Model, Upload
 from mlcore.ui.verdicts import plain_card
 
@@ -33,10 +33,10 @@ def analyse(upload: Upload, model: Model, l2: float, delta: float) -> Analysis:
     return Analysis(fitted, comparison_cost(design, model.loss, l2, delta, fit.dropped))
 
 
-def comparison(e: Experiment, upload: Upload, model: Model, analysis: Analysis) -> Run:
+def comparison(e: Experiment, upload: Upload, model: Model, analysis: Analysis) -> Export:
     t, cost, fitted = Translator(e.lang), analysis.compared_on, analysis.fitted
-    settings = None, None, e.steps, e.seed, e.decay, e.batch, e.beta
-    traces = [memory.remember(upload, minimize, cost, name, *settings) for name in e.methods]
+    runs = (replace(run, seed=e.seed, alpha=None) for run in e.runs)
+    traces = [memory.remember(upload, trace_of, cost, run) for run in runs]
     walks, clock = timeline(t, traces, e.steps)
     first_gap = float(traces[0].costs[0]) - cost.optimum.value
     panel = convergence_panel(t, walks, first_gap, False, cost.optimum.exists)
@@ -61,7 +61,7 @@ def comparison(e: Experiment, upload: Upload, model: Model, analysis: Analysis) 
         f"cost = comparison_cost(design, {model.loss!r}, {options})",
     ]
     table = t("own.fit_csv"), partial(fit_export.fit_csv, t, fitted)
-    return Run(
+    return Export(
         picture,
         traces,
         code,
