@@ -48,7 +48,7 @@ def orders_picture(t: Translator, traces: Sequence[Trace]) -> Picture:
         )
         by_error.append(dots)
         by_step.append(replace(dots, kind="path", x=np.arange(len(digits)), y=digits, upto=CLOCK))
-        order = t.fixed(measured_order(trace), 2)
+        order = t.fixed(q, 2) if np.isfinite(q := measured_order(trace)) else t("newton.no_order")
         rows.append(
             [tag("b", markup.glyph(style), name), slots.text(live(digits).at(CLOCK), 3), order]
         )

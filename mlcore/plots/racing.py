@@ -108,7 +108,7 @@ def _winners(t: Translator, last: Heat, by_size: bool) -> str:
 def _table(t: Translator, heats: Sequence[Heat], orders: Mapping[str, float]) -> str:
     def cell(row: str, method: str) -> str:
         measured = _measured(t, row, method, heats[-1].results[method]) if heats else ""
-        if row == "convergence" and method in orders:
+        if row == "convergence" and np.isfinite(orders.get(method, np.nan)):
             measured = t("race.measured_order", q=t.fixed(orders[method], 2))
         claim = t(f"race.claim.{row}.{method}")
         return markup.escaped(claim, " · " if measured else "", tag("b", measured))
