@@ -1,9 +1,11 @@
 import json
+from functools import cache
 from pathlib import Path
 from urllib.parse import parse_qsl
 
 import pytest
 import streamlit as st
+from streamlit.components.v2 import manifest_scanner
 from streamlit.testing.v1 import AppTest
 
 APP = Path(__file__).parents[2] / "app.py"
@@ -42,4 +44,8 @@ class Screen:
 
 @pytest.fixture(scope="session")
 def screen():
-    return Screen
+    # Each AppTest would read every installed package's metadata again: nine tenths of its time.
+    with pytest.MonkeyPatch.context() as patch:
+        scan = cache(manifest_scanner.scan_component_manifests)
+        patch.setattr(manifest_scanner, "scan_component_manifests", scan)
+        yield Screen
