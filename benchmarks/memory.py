@@ -95,17 +95,31 @@ async def _fit_ties(seat: Seat) -> str:
     return f"{drawn} of 2 fitted"
 
 
+async def _study(guest: Visitor, seed: int) -> bool:
+    """Load the player, draw a page and download it. A third of a class asks for long runs."""
+    await asyncio.sleep(seed / 2)
+    await guest.fetch(PLOTLY)
+    runs = "" if seed % 3 else LONG_RUNS if seed % 30 else HEAVIEST
+    await guest.open("descent", f"{runs}&seed={seed}")
+    return bool(guest.player) and await guest.download("html") > 4e6
+
+
+async def _full_house(seat: Seat) -> str:
+    """Uploads take all the room that they may have, and then everyone studies."""
+    guests, content = await _class_at(seat, "data"), _middling()
+    await asyncio.gather(*(guest.upload(content) for guest in guests))
+    for guest in guests[::3]:
+        if not guest.player:
+            await guest.upload(content)
+    kept = sum(bool(guest.player) for guest in guests)
+    served = await asyncio.gather(*map(_study, guests, range(CLASS)))
+    return f"{kept} tables kept, {sum(served)} served"
+
+
 async def _everything(seat: Seat) -> str:
-    """The largest table is read twice, fitted and explored beside a class, a third of it on long runs."""
+    """The largest table is read twice, fitted and explored beside a class."""
     guests = await _class_at(seat, "descent", size=CLASS - 1)
     owner = await seat("data", "")
-
-    async def study(guest: Visitor, seed: int) -> bool:
-        await asyncio.sleep(seed / 2)
-        await guest.fetch(PLOTLY)
-        runs = "" if seed % 3 else LONG_RUNS if seed % 30 else HEAVIEST
-        await guest.open("descent", f"{runs}&seed={seed}")
-        return bool(guest.player) and await guest.download("html") > 4e6
 
     async def work() -> int:
         await asyncio.sleep(10)
@@ -119,7 +133,7 @@ async def _everything(seat: Seat) -> str:
         return drawn
 
     working = asyncio.create_task(work())
-    served = await asyncio.gather(*map(study, guests, range(CLASS)))
+    served = await asyncio.gather(*map(_study, guests, range(CLASS)))
     busy = sum("is busy" in guest.text for guest in guests)
     return f"{sum(served)} served, {busy} told to wait, {await working} of 5 large pages drawn"
 
@@ -150,7 +164,7 @@ CASES: list[tuple[str, Case, int]] = [
     ("100 visitors download the offline page in turn", lambda s: _download(s, False), 600),
     ("100 visitors download the offline page at once", lambda s: _download(s, True), 600),
     ("Six visitors upload 49 MB at once", lambda s: _upload(s, 6, _largest()), 600),
-    ("100 visitors upload 4 MB at once", lambda s: _upload(s, CLASS, _middling()), 600),
+    ("100 visitors upload 4 MB at once, then run and download", _full_house, 600),
     ("Hinge and absolute fits on 1,000,000 tied rows", _fit_ties, 600),
     ("49 MB read twice, fitted and explored, while 99 visitors run and download", _everything, 600),
 ]

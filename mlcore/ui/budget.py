@@ -1,6 +1,6 @@
 """The server's memory, shared out in bytes. It keeps count, and never holds the data itself.
 
-The idle server and a hundred sessions take about 230 MB. These pools bring that to under 600.
+The idle server and a hundred sessions take about 240 MB. These pools bring that to under 600.
 """
 
 import gc
@@ -17,7 +17,8 @@ from mlcore.errors import DataError
 
 PATIENCE_SECONDS = 90
 GLANCE_SECONDS = 0.1
-_LEFT_FOR_WORK = 50 * MEGABYTE  # of the data's pool, which uploads can never fill
+_USUAL_UPLOADS_MB = 220
+_LEFT_FOR_WORK = 70 * MEGABYTE  # of the data's pool, which uploads can never fill
 
 
 @dataclass(eq=False)
@@ -103,10 +104,10 @@ class Pool:
 
 def uploads_limit() -> int:
     # Read each time: Streamlit copies its secrets to the environment after this is imported.
-    return int(os.environ.get("MLCORE_UPLOAD_BUDGET_MB", "240")) * MEGABYTE
+    return int(os.environ.get("MLCORE_UPLOAD_BUDGET_MB", str(_USUAL_UPLOADS_MB))) * MEGABYTE
 
 
 # Uploads, the work on them, and downloads. Kept results live in whatever is free.
-DATA = Pool(lambda: max(uploads_limit(), 240 * MEGABYTE) + _LEFT_FOR_WORK)
+DATA = Pool(lambda: max(uploads_limit(), _USUAL_UPLOADS_MB * MEGABYTE) + _LEFT_FOR_WORK)
 # Pages being drawn. It is apart, so that work on a large table holds up no lesson.
 PAGES = Pool(lambda: 40 * MEGABYTE)

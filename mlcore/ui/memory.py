@@ -20,7 +20,7 @@ T = TypeVar("T")
 # Whose result it is, or None if it is everyone's; and what it answers.
 Key: TypeAlias = tuple[ref[Any] | None, Hashable]
 
-_LEAST, _MOST = 16 * MEGABYTE, 64 * MEGABYTE
+_LEAST, _MOST = 16 * MEGABYTE, 48 * MEGABYTE
 
 
 class CountedElsewhere:
@@ -103,7 +103,7 @@ class Store:
             self.size += array.nbytes * ((identity in self._holders) - was_held)
 
 
-RESULTS = Store(lambda: min(_LEAST + max(budget.DATA.free, 0), _MOST))
+RESULTS = Store(lambda: min(max(budget.DATA.free, _LEAST), _MOST))
 _used: ContextVar[set[Key]] = ContextVar("used")
 
 
