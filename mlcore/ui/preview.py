@@ -10,7 +10,7 @@ from mlcore.ui import overrides, words
 from mlcore.ui.overrides import DECIMALS, SEPARATORS
 from mlcore.ui.upload import Upload
 
-_ROWS_AT_EACH_END, _MOST_COLUMNS = 4, 60
+_FIRST_ROWS, _LAST_ROWS, _MOST_COLUMNS = 3, 4, 60
 
 
 def summary(t: Translator, name: str, reading: Reading) -> None:
@@ -33,7 +33,8 @@ def show(t: Translator, upload: Upload, reading: Reading) -> None:
 
 
 def _heading(text: str, **attributes: str) -> None:
-    st.html(tag("h2", text, style="font-size: 1.1rem; padding: 0", **attributes))
+    style = "font-size: 1.1rem; padding: 0; scroll-margin-top: 4.5rem"  # clear of the menu
+    st.html(tag("h2", text, style=style, **attributes))
 
 
 def _facts(t: Translator, name: str, reading: Reading) -> str:
@@ -71,8 +72,8 @@ def _both_ends(t: Translator, upload: Upload, reading: Reading) -> str:
         + (t("own.missing", count=column.missing) if column.missing else "")
         for column in columns
     ]
-    shown = list(range(min(count, _ROWS_AT_EACH_END)))
-    shown += range(max(len(shown), count - _ROWS_AT_EACH_END), count)
+    shown = list(range(min(count, _FIRST_ROWS)))
+    shown += range(max(len(shown), count - _LAST_ROWS), count)
     part = reading.table.iloc[shown, :_MOST_COLUMNS]
     cells = part.astype(object).where(part.notna(), "—").itertuples(index=named)
     rows = [
@@ -80,7 +81,7 @@ def _both_ends(t: Translator, upload: Upload, reading: Reading) -> str:
         for row, values in zip(shown, cells, strict=True)
     ]
     if count > len(shown):
-        rows.insert(_ROWS_AT_EACH_END, ["⋮"] * len(header))
+        rows.insert(_FIRST_ROWS, ["⋮"] * len(header))
     return words.table(header, [kinds, *rows], t("own.preview"))
 
 
