@@ -18,7 +18,7 @@ from mlcore.errors import DataError
 PATIENCE_SECONDS = 90
 GLANCE_SECONDS = 0.1
 _USUAL_UPLOADS_MB = 220
-_LEFT_FOR_WORK = 70 * MEGABYTE  # of the data's pool, which uploads can never fill
+_LEFT_FOR_WORK = 80 * MEGABYTE  # of the data's pool, which uploads can never fill
 
 
 @dataclass(eq=False)
