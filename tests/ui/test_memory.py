@@ -19,7 +19,7 @@ from mlcore.data.limits import MEGABYTE
 from mlcore.data.reader import read_content
 from mlcore.errors import DataError
 from mlcore.plots.standalone import PLOTLY_FOLDER
-from mlcore.ui import budget, capacity, memory
+from mlcore.ui import budget, capacity, links, memory
 from mlcore.ui.budget import Pool
 from mlcore.ui.experiment import Experiment
 from mlcore.ui.lab import Lab
@@ -37,9 +37,10 @@ def store(monkeypatch):
 
 def test_a_drag_keeps_no_more_than_the_limit_and_the_count_is_true(store):
     def drag(start):
-        lab = Lab(Experiment(m=500, steps=200, batch=190, methods=("minibatch",), theta0=start))
+        asked = dict(m="500", steps="200", batch="190", methods="minibatch", theta0=str(start))
+        lab = Lab(links.from_query(asked, "en").experiment)
         with memory.weighed_afterwards():
-            return lab.traces and lab.parameter_space and None
+            assert lab.traces and lab.parameter_space
 
     drag(0.0)
     tracemalloc.start()
