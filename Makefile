@@ -1,5 +1,7 @@
 BIN := .venv/bin
 LOWEST := .venv/lowest
+ENGINE_TESTS := $(addprefix tests/,test_cost.py test_likelihood.py test_objective.py test_run.py \
+	optimisers analysis fitting data)
 RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
 	$$python $(RECENT) && echo $$python && exit; done; echo python3)
@@ -16,7 +18,7 @@ test: .venv/.dev
 	$(BIN)/python -m pytest -n 2 $(FLAGS)
 
 test-lowest: $(LOWEST)/.ready
-	$(LOWEST)/bin/python -m pytest -n 2 tests/engine tests/fitting tests/data $(FLAGS)
+	$(LOWEST)/bin/python -m pytest -n 2 $(ENGINE_TESTS) $(FLAGS)
 
 lint: .venv/.dev node_modules/.ready
 	$(BIN)/ruff check .

@@ -4,7 +4,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from mlcore.ui import allocators, shell
-from mlcore.ui.gateway import Gateway
+from mlcore.ui.server.gateway import Gateway
 
 # Streamlit imports this file once to start the server, then runs it as a script at each rerun.
 if __name__ == "__main__":

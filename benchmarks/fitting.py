@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 import mlcore
 from benchmarks.harness import Row, duration, side_by_side
-from mlcore.arrays import Floats
+from mlcore.base.arrays import Floats
 
 GAP = 1e-10
 TOLERANCES = [10.0**-power for power in range(13)]

@@ -18,7 +18,7 @@ from tests.support.server import Server, serve
 
 CLASS, ROWS = 100, 1_000_000
 LONG_RUNS = "m=1900&steps=2000&methods=minibatch+adam&batch=190"
-PLOTLY = "component/mlcore.ui.stage.plotly/plotly.min.js"
+PLOTLY = "component/mlcore.ui.player.plotly/plotly.min.js"
 
 # A case seats its visitors, acts, and says what came of it. A failure raises.
 Seat = Callable[[str, str], Awaitable[Visitor]]

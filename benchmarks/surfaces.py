@@ -4,13 +4,13 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import Row, duration, side_by_side
-from mlcore.arrays import Floats
+from mlcore.analysis.plane import Plane
+from mlcore.analysis.problem import problem_of
+from mlcore.analysis.surface import surface
+from mlcore.base.arrays import Floats
 from mlcore.cost import Cost
 from mlcore.data.builtin import SOURCES, Recipe
 from mlcore.losses import LOSSES
-from mlcore.plane import Plane
-from mlcore.problem import problem_of
-from mlcore.surface import surface
 
 _SIDE, _ROWS = 150, 100_000
 

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+from mlcore.base.errors import DataError
+from mlcore.base.outcomes import Status
 from mlcore.cost import Cost
-from mlcore.errors import DataError
 from mlcore.fitting import Fit, fit
-from mlcore.outcomes import Status
 from mlcore.run import Trace, minimize
 
 if TYPE_CHECKING:

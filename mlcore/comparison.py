@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlcore.arrays import Indices
+from mlcore.base.arrays import Indices
 from mlcore.cost import Cost
 from mlcore.data.design import Design
 from mlcore.losses import Labels, find_loss

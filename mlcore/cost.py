@@ -9,14 +9,14 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcore.arrays import Floats, Indices
+from mlcore.base.arrays import Floats, Indices
+from mlcore.base.errors import DataError
+from mlcore.base.outcomes import Optimum
 from mlcore.data.design import Features, Target, prepare
-from mlcore.errors import DataError
 from mlcore.fitting import Task, solve
 from mlcore.losses import Pointwise, checked_loss
 from mlcore.model import Model
 from mlcore.objective import Examples, Objective
-from mlcore.outcomes import Optimum
 
 # Scores held at once. Small enough to stay in the processor's cache, whatever the job's size.
 _BLOCK = 32_768

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcore.arrays import Floats
+from mlcore.base.arrays import Floats
+from mlcore.base.outcomes import Optimum, Status
 from mlcore.objective import Objective, Window
-from mlcore.outcomes import Optimum, Status
 
 
 @dataclass(eq=False)

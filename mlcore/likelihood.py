@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import betaln, xlog1py, xlogy
 
-from mlcore.arrays import Floats
+from mlcore.base.arrays import Floats
 from mlcore.cost import Cost
 from mlcore.noise import GAUSSIAN, Noise
 from mlcore.objective import Objective

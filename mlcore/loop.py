@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from mlcore.arrays import Floats
+from mlcore.base.arrays import Floats
+from mlcore.base.outcomes import Optimum, Status
 from mlcore.objective import Objective
 from mlcore.optimisers import OPTIMISERS, Optimiser, Run
-from mlcore.outcomes import Optimum, Status
-from mlcore.recording import Recorder
-from mlcore.tuning import stability_limit
+from mlcore.optimisers.recording import Recorder
+from mlcore.optimisers.tuning import stability_limit
 
 
 @np.errstate(all="ignore")  # a run that overflows is an outcome, not an error

@@ -7,9 +7,9 @@ from enum import StrEnum
 import numpy as np
 from scipy.special import expit
 
-from mlcore import checks
-from mlcore.arrays import Floats
-from mlcore.errors import DataError
+from mlcore.base import checks
+from mlcore.base.arrays import Floats
+from mlcore.base.errors import DataError
 from mlcore.noise import BERNOULLI, GAUSSIAN, LAPLACE, POISSON, Noise
 
 Pointwise = Callable[[Floats, Floats], Floats]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import gammaln, log_expit
 
-from mlcore.arrays import Floats
+from mlcore.base.arrays import Floats
 
 
 @dataclass(frozen=True)

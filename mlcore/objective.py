@@ -6,11 +6,11 @@ from typing import Any, Protocol, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcore.arrays import Floats, Indices
-from mlcore.errors import DataError
+from mlcore.base.arrays import Floats, Indices
+from mlcore.base.errors import DataError
+from mlcore.base.outcomes import Optimum
 from mlcore.losses import Loss
 from mlcore.model import Model
-from mlcore.outcomes import Optimum
 
 Window = tuple[tuple[float, float], tuple[float, float]]  # the range of each of two coordinates
 

@@ -6,15 +6,15 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlcore import checks
-from mlcore.diagnosis import diagnose
-from mlcore.errors import DataError
+from mlcore.analysis.diagnosis import diagnose
+from mlcore.analysis.trials import Budget
+from mlcore.base import checks
+from mlcore.base.errors import DataError
+from mlcore.base.outcomes import Cause
 from mlcore.loop import Path, walk
 from mlcore.objective import Objective, as_objective
 from mlcore.optimisers import Rule, Run, find_optimiser
-from mlcore.outcomes import Cause
-from mlcore.trials import Budget
-from mlcore.tuning import default_alpha
+from mlcore.optimisers.tuning import default_alpha
 
 
 class Trace(Path):

@@ -5,31 +5,22 @@ from typing import Any
 
 import streamlit as st
 
-import mlcore.ui.shell as shell  # first: see its docstring
+from mlcore.base.errors import DataError
 from mlcore.data.design import Term
-from mlcore.errors import DataError
+from mlcore.lab.experiment import OWN
+from mlcore.lab.exports import Export
+from mlcore.lab.lab import Lab
+from mlcore.lab.memory import cache, working_memory
+from mlcore.lab.own import carrying
+from mlcore.lab.own.upload import Model, Upload
+from mlcore.lab.views import own
+from mlcore.lab.views.own import Analysis
 from mlcore.losses import LOSSES
-from mlcore.plots.abbreviations import abbreviated
-from mlcore.ui import (
-    adoption,
-    capacity,
-    carrying,
-    controls,
-    loading,
-    memory,
-    preview,
-    stage,
-    state,
-    words,
-    working_memory,
-)
-from mlcore.ui.experiment import OWN
-from mlcore.ui.exports import Export
-from mlcore.ui.lab import Lab
+from mlcore.plots.core.abbreviations import abbreviated
+from mlcore.ui import controls, player, prose, shell, state
 from mlcore.ui.routes import script
-from mlcore.ui.upload import Model, Upload
-from mlcore.ui.views import own
-from mlcore.ui.views.own import Analysis
+from mlcore.ui.server import capacity
+from mlcore.ui.uploads import adoption, loading, preview
 
 DESTINATIONS = {"losses": "cost", "descent": None, "likelihood": "data", "newton": "several"}
 CONTROL_CHARACTERS = 24  # about what a menu shows of a name
@@ -41,7 +32,7 @@ def show(lab: Lab) -> Export | None:
     upload = state.visit().upload
     if not upload:
         if state.visit().experiment.data == OWN:
-            words.notice(t("own.needs_file"))
+            prose.notice(t("own.needs_file"))
         st.container(key="theory").markdown(t("theory.own"))
         return None
     if not upload.reading:
@@ -52,7 +43,7 @@ def show(lab: Lab) -> Export | None:
         try:
             run = show_model(state.lab(), upload)
         except DataError as error:
-            words.notice(error.message(t), "error")
+            prose.notice(error.message(t), "error")
     preview.show(t, upload, upload.reading)
     return run
 
@@ -70,7 +61,7 @@ def show_model(lab: Lab, upload: Upload) -> Export:
         analysis = analysed(lab, upload, model)
         adoption.take_columns(upload)
     run = own.comparison(lab.experiment, upload, model, analysis)
-    stage.play(run.picture)
+    player.play(run.picture)
     offer_other_pages(lab, upload, analysis)
     return run
 
@@ -115,7 +106,7 @@ def analysed(lab: Lab, upload: Upload, model: Model) -> Analysis:
     asked = model, lab.experiment.l2, lab.experiment.delta
     if not upload.fitted or upload.fitted[0] != asked:
         rows, upload.fitted = len(upload.reading.table), None
-        memory.RESULTS.forget(upload)
+        cache.RESULTS.forget(upload)
         needed = working_memory.to_fit(rows, upload.parameters(model), model.loss)
         with capacity.job(needed, lab.t("own.fitting", rows=rows)):
             upload.fitted = asked, own.analyse(upload, *asked)
@@ -131,7 +122,7 @@ def analysed(lab: Lab, upload: Upload, model: Model) -> Analysis:
 def offer_other_pages(lab: Lab, upload: Upload, analysis: Analysis) -> None:
     t, terms = lab.t, {term.name: term for term in carrying.portable(analysis.fitted.terms)}
     if not (upload.model and upload.carried and state.visit().own):
-        words.aside(adoption.why_nothing_is_taken(lab, upload))
+        prose.aside(adoption.why_nothing_is_taken(lab, upload))
         return
     terms.setdefault(upload.carried.name, upload.carried)  # alone, it has more rows and labels
     shown = abbreviated(terms, CONTROL_CHARACTERS)

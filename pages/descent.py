@@ -4,12 +4,12 @@ import inspect
 
 import streamlit as st
 
-import mlcore.ui.shell as shell  # first: see its docstring
+from mlcore.lab import exports
+from mlcore.lab.exports import Export
+from mlcore.lab.lab import Lab
+from mlcore.lab.views.descent import descent_view
 from mlcore.run import Trace
-from mlcore.ui import controls, exports, stage, words
-from mlcore.ui.exports import Export
-from mlcore.ui.lab import Lab
-from mlcore.ui.views.descent import descent_view
+from mlcore.ui import controls, player, prose, shell
 
 
 def choose(lab: Lab) -> None:
@@ -32,8 +32,8 @@ def choose(lab: Lab) -> None:
 
 def show(lab: Lab) -> Export:
     picture = descent_view(lab)
-    stage.play(picture)
-    with words.theory(lab, "descent"):
+    player.play(picture)
+    with prose.theory(lab, "descent"):
         if not lab.obstacle(lab.experiment.selected):
             show_details(lab, lab.trace(lab.experiment.selected))
     return exports.export_of(lab, picture)
@@ -46,7 +46,7 @@ def show_details(lab: Lab, trace: Trace) -> None:
     if box.open:
         header = [t("axis.updates"), t("axis.examples"), "θ₀", "θ₁", "J"]
         rows = ([t.number(n, 7) for n in row] for row in exports.step_rows(trace))
-        box.html(words.table(header, rows, title))
+        box.html(prose.table(header, rows, title))
         box.code(inspect.getsource(trace.method.steps))
 
 

@@ -6,16 +6,15 @@ from typing import Any
 
 import streamlit as st
 
-import mlcore.ui.shell as shell  # first: see its docstring
-from mlcore.exercises import KINDS, draw
-from mlcore.ui import controls, state, words
-from mlcore.ui.lab import Lab
+from mlcore.course.exercises import KINDS, draw
+from mlcore.lab.lab import Lab
+from mlcore.ui import controls, prose, shell, state
 
 
 def choose(lab: Lab) -> None:
     controls.control(lab, "seed", label=lab.t("exercise.seed"))
     st.button(lab.t("exercise.another"), key="another", on_click=draw_another_sheet)
-    words.aside(lab.t("exercise.how"))
+    prose.aside(lab.t("exercise.how"))
 
 
 def show(lab: Lab) -> None:
@@ -61,7 +60,7 @@ def show_exercise(lab: Lab, number: int, kind: str) -> None:
         solved = st.toggle(t("exercise.solution"), **kept(f"solution-{kind}-{seed}", False))
     if answer.strip():
         verdict = exercise.judge(answer)
-        words.notice(
+        prose.notice(
             t(f"exercise.verdict.{verdict}"), "success" if verdict == "right" else "warning"
         )
     if solved:

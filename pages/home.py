@@ -2,25 +2,25 @@
 
 import streamlit as st
 
-import mlcore.ui.shell as shell  # first: see its docstring
-from mlcore.ui import exports, stage, words
-from mlcore.ui.exports import Export
-from mlcore.ui.lab import Lab
+from mlcore.course.scenes import SCENES
+from mlcore.lab import exports
+from mlcore.lab.exports import Export
+from mlcore.lab.lab import Lab
+from mlcore.lab.views.descent import descent_view
+from mlcore.ui import player, prose, shell
 from mlcore.ui.routes import script
-from mlcore.ui.scenes import SCENES
-from mlcore.ui.views.descent import descent_view
 
 
 def show(lab: Lab) -> Export:
     t = lab.t
     left, right = st.columns([5, 2], gap="medium")
     with left:
-        words.aside(t("home.lead"))
+        prose.aside(t("home.lead"))
         picture = descent_view(lab.but(side="convergence"), verdicts=False)
-        stage.play(picture)
-        words.theory(lab)
+        player.play(picture)
+        prose.theory(lab)
     with right.container(key="map"):
-        words.aside(t("home.map"))
+        prose.aside(t("home.map"))
         chapter = None
         for number, (name, scene) in enumerate(SCENES.items(), start=1):
             if scene.page != chapter:

@@ -4,16 +4,16 @@ from typing import Any
 
 import streamlit as st
 
-import mlcore.ui.shell as shell  # first: see its docstring
+from mlcore.lab import exports
+from mlcore.lab.exports import Export
+from mlcore.lab.lab import Lab
+from mlcore.lab.views import likelihood as views
 from mlcore.likelihood import Coin
 from mlcore.losses import LOSSES, Labels
 from mlcore.noise import Noise
-from mlcore.plots.coin import coin_picture
-from mlcore.plots.likelihoods import no_law
-from mlcore.ui import controls, exports, stage, state, words
-from mlcore.ui.exports import Export
-from mlcore.ui.lab import Lab
-from mlcore.ui.views import likelihood as views
+from mlcore.plots.pictures.coin import coin_picture
+from mlcore.plots.pictures.likelihoods import no_law
+from mlcore.ui import controls, player, prose, shell, state
 
 
 def choose(lab: Lab) -> None:
@@ -57,14 +57,14 @@ def show(asked: Lab) -> Export | None:
     lab = views.plain_sum(asked)
     t, e, loss = lab.t, lab.experiment, LOSSES[lab.experiment.loss]
     if lab.view == "coin":
-        stage.play(coin_picture(t, Coin(e.heads, e.throws), e.phi, with_area=not lab.predicting))
-        words.theory(lab, "coin", "likelihood")
+        player.play(coin_picture(t, Coin(e.heads, e.throws), e.phi, with_area=not lab.predicting))
+        prose.theory(lab, "coin", "likelihood")
         return None
     if not loss.noise:
         if loss.labels is Labels.BINARY:
-            stage.play(no_law(t, loss))
+            player.play(no_law(t, loss))
         else:
-            words.notice(t("likelihood.no_noise", loss=t(f"loss.{loss.name}.name")))
+            prose.notice(t("likelihood.no_noise", loss=t(f"loss.{loss.name}.name")))
         usual = next(
             name for name, each in LOSSES.items() if each.noise and each.labels is loss.labels
         )
@@ -73,10 +73,10 @@ def show(asked: Lab) -> Export | None:
         return None
 
     picture = views.model_view(lab, loss.noise)
-    stage.play(picture)
-    words.aside(t("likelihood.plain_sum" if lab is asked else "likelihood.set_aside"))
+    player.play(picture)
+    prose.aside(t("likelihood.plain_sum" if lab is asked else "likelihood.set_aside"))
     derivation = [loss.noise.name] if t.has(f"theory.{loss.noise.name}") else []
-    words.theory(lab, *derivation, "likelihood")
+    prose.theory(lab, *derivation, "likelihood")
     if lab.view != "versus":
         return None
     return exports.export_of(lab.but(methods=(views.walking_method(lab),)), picture)

@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-import mlcore.ui.shell as shell  # first: see its docstring
+from mlcore.lab.lab import Lab
+from mlcore.lab.views.losses import comparison, cost_view, curves_view, outlier_view
 from mlcore.losses import LOSSES, Labels
-from mlcore.plots.loss_curves import comparable
-from mlcore.ui import controls, stage, state, words
-from mlcore.ui.lab import Lab
-from mlcore.ui.views.losses import comparison, cost_view, curves_view, outlier_view
+from mlcore.plots.pictures.loss_curves import comparable
+from mlcore.ui import controls, player, prose, shell, state
 
 
 def choose(lab: Lab) -> None:
@@ -34,15 +33,15 @@ def choose(lab: Lab) -> None:
 
 def show(lab: Lab) -> None:
     if lab.view == "curves":
-        stage.play(curves_view(lab))
+        player.play(curves_view(lab))
     elif lab.view == "cost":
-        stage.play(cost_view(lab))
+        player.play(cost_view(lab))
     elif lab.dataset.labels is Labels.BINARY:
-        words.notice(lab.t("losses.needs_numbers"))
+        prose.notice(lab.t("losses.needs_numbers"))
         st.button(lab.t("data.line.name"), on_click=state.change, args=({"data": "line"},))
     else:
-        stage.play(outlier_view(lab))
-    words.theory(lab, "losses")
+        player.play(outlier_view(lab))
+    prose.theory(lab, "losses")
 
 
 shell.page(show, choose)

@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-import mlcore.ui.shell as shell  # first: see its docstring
-from mlcore import race
-from mlcore.convergence import measured_order
-from mlcore.plots.orders import orders_picture
-from mlcore.plots.racing import race_picture
-from mlcore.ui import controls, exports, racetrack, stage, words
-from mlcore.ui.exports import Export
-from mlcore.ui.kinds import written
-from mlcore.ui.lab import Lab
-from mlcore.ui.views import newton as views
-from mlcore.ui.views.descent import descent_view
+from mlcore.analysis import race
+from mlcore.analysis.convergence import measured_order
+from mlcore.lab import exports
+from mlcore.lab.exports import Export
+from mlcore.lab.kinds import written
+from mlcore.lab.lab import Lab
+from mlcore.lab.views import newton as views
+from mlcore.lab.views.descent import descent_view
+from mlcore.plots.pictures.orders import orders_picture
+from mlcore.plots.pictures.racing import race_picture
+from mlcore.ui import controls, player, prose, race_runner, shell
 
 
 def choose(lab: Lab) -> None:
@@ -22,7 +22,7 @@ def choose(lab: Lab) -> None:
         controls.control(lab, "damped")
         if (start := lab.remember(views.diverging_start, views.coin_cost(lab))) is not None:
             changes = {"guess": written(start), "damped": "0"}
-            st.button(t("newton.bad_start"), on_click=stage.change_and_replay, args=(changes,))
+            st.button(t("newton.bad_start"), on_click=player.change_and_replay, args=(changes,))
         controls.more(lab, "throws", "heads", heads=dict(most=e.throws))
     elif lab.view == "several":
         controls.data_control(lab, surfaces=True)
@@ -33,27 +33,27 @@ def choose(lab: Lab) -> None:
     elif lab.view == "convergence":
         controls.more(lab, "seed")
         name = t(f"data.{views.logistic_lab(lab).experiment.data}.name")
-        words.aside(t("newton.measured_on", data=name))
+        prose.aside(t("newton.measured_on", data=name))
     else:
         controls.control(lab, "race_by")
         if e.race_by == "size":
             controls.control(lab, "race_condition")
         controls.control(lab, "race_digits")
         st.button(
-            t("race.run"), key="run-race", type="primary", on_click=racetrack.start, args=(lab,)
+            t("race.run"), key="run-race", type="primary", on_click=race_runner.start, args=(lab,)
         )
 
 
 def show(lab: Lab) -> Export | None:
     parts = {"one": show_one, "several": show_several, "convergence": show_convergence}
     run = parts.get(lab.view or "", show_race)(lab)
-    words.theory(lab, "race" if lab.view == "race" else "newton")
+    prose.theory(lab, "race" if lab.view == "race" else "newton")
     return run
 
 
 def show_one(lab: Lab) -> Export:
     picture, trace = views.one_parameter(lab)
-    stage.play(picture)
+    player.play(picture)
     coin = exports.arguments(heads=lab.experiment.heads, throws=lab.experiment.throws)
     code = ["from mlcore.likelihood import Coin", "", f"cost = Coin({coin}).as_cost()"]
     return Export(picture, [trace], code)
@@ -62,24 +62,24 @@ def show_one(lab: Lab) -> Export:
 def show_several(lab: Lab) -> Export:
     inspected = views.several_parameters(lab)
     picture = descent_view(inspected)
-    stage.play(picture)
+    player.play(picture)
     return exports.export_of(inspected, picture)
 
 
 def show_convergence(lab: Lab) -> Export:
     measured = views.logistic_lab(lab)
     picture = orders_picture(lab.t, measured.traces)
-    stage.play(picture)
+    player.play(picture)
     return exports.export_of(measured, picture)
 
 
 def show_race(lab: Lab) -> None:
     by_size = lab.experiment.race_by == "size"
     with st.container():
-        heats = racetrack.results(lab)
+        heats = race_runner.results(lab)
     orders = {trace.method.name: measured_order(trace) for trace in views.logistic_lab(lab).traces}
     places = race.SIZES if by_size else race.CONDITIONS
-    stage.play(race_picture(lab.t, places, heats, by_size, orders))
+    player.play(race_picture(lab.t, places, heats, by_size, orders))
 
 
 shell.page(show, choose)

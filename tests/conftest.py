@@ -1,4 +1,5 @@
 import os
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -17,3 +18,16 @@ def shared_data():
             pytest.fail("../shared/data is missing, and CI must run the tests that read it")
         pytest.skip("../shared/data is not beside this clone")
     return folder
+
+
+@pytest.fixture(scope="session")
+def screen():
+    from streamlit.components.v2 import manifest_scanner  # the engine's tests load no Streamlit
+
+    from tests.support.screen import Screen
+
+    # Each AppTest would read every installed package's metadata again: nine tenths of its time.
+    with pytest.MonkeyPatch.context() as patch:
+        scan = cache(manifest_scanner.scan_component_manifests)
+        patch.setattr(manifest_scanner, "scan_component_manifests", scan)
+        yield Screen

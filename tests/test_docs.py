@@ -6,9 +6,9 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from mlcore.ui.experiment import KINDS
-from mlcore.ui.links import from_query
-from mlcore.ui.scenes import SCENES
+from mlcore.course.scenes import SCENES
+from mlcore.lab.experiment import KINDS
+from mlcore.lab.links import from_query
 
 ROOT = Path(__file__).parents[1]
 

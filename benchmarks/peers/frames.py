@@ -10,9 +10,9 @@ import plotly.graph_objects as go
 import streamlit as st
 from plotly.subplots import make_subplots
 
-from mlcore.surface import surface
-from mlcore.ui.experiment import DEFAULT
-from mlcore.ui.lab import Lab
+from mlcore.analysis.surface import surface
+from mlcore.lab.experiment import DEFAULT
+from mlcore.lab.lab import Lab
 
 st.set_page_config(layout="wide")
 seed = st.number_input("Seed", 0, step=1)

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from mlcore.arrays import Flags
+from mlcore.base.arrays import Flags
 from mlcore.data.cells import Doubt, release_memory
 
 Cells: TypeAlias = pa.Array  # of strings; a null is an empty cell

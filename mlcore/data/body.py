@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from mlcore.arrays import Indices
+from mlcore.base.arrays import Indices
+from mlcore.base.errors import DataError
 from mlcore.data.arrow import Cells, flags, for_each, matching
 from mlcore.data.cells import Doubt, Kind
 from mlcore.data.columns import interpret
@@ -18,7 +19,6 @@ from mlcore.data.dates import as_serial_dates
 from mlcore.data.grid import Grid
 from mlcore.data.limits import check_table_size
 from mlcore.data.options import Options
-from mlcore.errors import DataError
 
 _ZERO_WIDTH = str.maketrans("", "", "\u200b\u2060\ufeff")
 

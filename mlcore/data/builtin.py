@@ -7,9 +7,9 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from mlcore.arrays import Floats
+from mlcore.base.arrays import Floats
+from mlcore.base.seeds import random_stream
 from mlcore.losses import Labels
-from mlcore.seeds import random_stream
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcore.arrays import Flags
-from mlcore.errors import DataError
+from mlcore.base.arrays import Flags
+from mlcore.base.errors import DataError
 
 _SPREADSHEET_ERRORS = "#N/A #DIV/0! #VALUE! #VALEUR! #REF! #NAME? #NOM? #NUM! #NOMBRE! #NULL! #NUL!"
 MISSING_MARKS = frozenset(

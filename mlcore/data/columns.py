@@ -10,12 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from mlcore.base.errors import DataError
 from mlcore.data.arrow import Cells, blanked, matching, sample, trimmed
 from mlcore.data.cells import GAP_MARKS, MISSING_MARKS, Column, Kind, Meaning, folded, unaccented
 from mlcore.data.dates import as_compact_dates, is_date, read_dates
 from mlcore.data.limits import MAX_LEVELS
 from mlcore.data.numerals import is_number, read_numbers, read_plain_numbers, strip_other_unit
-from mlcore.errors import DataError
 
 _NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal", "empty"}
 # What statistical offices write after a figure: Eurostat's flags, (p), [1], a star.

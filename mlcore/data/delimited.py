@@ -9,12 +9,12 @@ from itertools import islice
 
 from bs4 import UnicodeDammit
 
+from mlcore.base.errors import DataError
 from mlcore.data.cells import QUOTED_NA
 from mlcore.data.columns import is_value
 from mlcore.data.dates import is_date
 from mlcore.data.grid import Grid, single_spaced, split, with_newlines
 from mlcore.data.limits import check_table_size
-from mlcore.errors import DataError
 
 SEPARATORS = ("\t", ";", "|", ",", " ")
 NO_SEPARATOR = "\x1f"  # a file with one column is split on a character that it cannot contain

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcore.arrays import Flags, Floats
+from mlcore.base.arrays import Flags, Floats
+from mlcore.base.errors import DataError
 from mlcore.data.cells import Column, Kind
 from mlcore.data.inputs import Features, Target, as_table, check_order, columns_of, target_column
 from mlcore.data.limits import MAX_INDICATOR_CELLS, ModelLimits
 from mlcore.data.targets import code_target, suggest_loss, target_classes
-from mlcore.errors import DataError
 from mlcore.losses import Labels
 
 if TYPE_CHECKING:

@@ -17,10 +17,10 @@ import pyarrow.compute as pc
 import pyarrow.csv
 from numpy.typing import NDArray
 
-from mlcore.arrays import Indices
+from mlcore.base.arrays import Indices
+from mlcore.base.errors import DataError
 from mlcore.data.arrow import Cells, flags, for_each, matching, trimmed
 from mlcore.data.limits import MEGABYTE, check_table_size
-from mlcore.errors import DataError
 
 # Lines above and below the table, and a trailing separator or row names, are not part of it.
 _SPARE_LINES, _SPARE_COLUMNS = 200, 2

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from mlcore.base.errors import DataError
 from mlcore.data.cells import Column, Kind, unaccented
-from mlcore.errors import DataError
 
 if TYPE_CHECKING:
     import pandas as pd

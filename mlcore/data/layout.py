@@ -10,7 +10,8 @@ from statistics import median_high
 import numpy as np
 import pyarrow.compute as pc
 
-from mlcore.arrays import Indices
+from mlcore.base.arrays import Indices
+from mlcore.base.errors import DataError
 from mlcore.data.arrow import flags
 from mlcore.data.cells import unaccented
 from mlcore.data.columns import is_value, is_word
@@ -18,7 +19,6 @@ from mlcore.data.dates import is_date
 from mlcore.data.grid import Grid, Line
 from mlcore.data.numerals import UNIT
 from mlcore.data.options import Options
-from mlcore.errors import DataError
 
 _TOP_LINES, _BOTTOM_LINES, _MOST_BLOCKS = 60, 30, 30
 _UNITS = re.compile(rf"{UNIT}|\(.*\)|\[.*\]|:?[-=]+:?")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mlcore.errors import DataError
+from mlcore.base.errors import DataError
 
 MEGABYTE = 2**20
 

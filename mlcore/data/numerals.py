@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from mlcore.arrays import Floats
+from mlcore.base.arrays import Floats
 from mlcore.data.arrow import Cells, characters, doubt_at, flags, matching, sample
 from mlcore.data.cells import Kind, Meaning
 

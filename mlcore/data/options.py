@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from typing import Literal, TypedDict
 
+from mlcore.base.errors import DataError
 from mlcore.data.numerals import DECIMAL_MARKS
-from mlcore.errors import DataError
 
 
 class Options(TypedDict, total=False):

@@ -8,6 +8,7 @@ from typing import IO, Unpack
 import numpy as np
 import pandas as pd
 
+from mlcore.base.errors import DataError
 from mlcore.data.body import Body, read_body
 from mlcore.data.cells import release_memory
 from mlcore.data.delimited import NO_SEPARATOR, read_text
@@ -17,7 +18,6 @@ from mlcore.data.limits import MAX_BYTES, check_bytes
 from mlcore.data.options import Options, check_options
 from mlcore.data.summaries import find_summaries
 from mlcore.data.workbooks import is_workbook, read_sheet
-from mlcore.errors import DataError
 
 _LISTED, _LONGEST_TEXT = 100, 200
 

@@ -6,7 +6,7 @@ from itertools import takewhile
 import numpy as np
 import pandas as pd
 
-from mlcore.arrays import Flags, Floats, Indices
+from mlcore.base.arrays import Flags, Floats, Indices
 
 _LABELS = (  # of the first rows of `_statistics`
     "(?:sub|zwischen)?(?:total[ei]?|totaux|totaal|somme|sum(?:a|me)?|soma|gesamt|ensemble)",

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcore.arrays import Flags, Floats
+from mlcore.base.arrays import Flags, Floats
+from mlcore.base.errors import DataError
 from mlcore.data.cells import Column, Kind, excerpt, folded, unaccented
 from mlcore.data.inputs import Target, target_column
-from mlcore.errors import DataError
 from mlcore.losses import Labels
 
 _YES = re.compile(

@@ -9,9 +9,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeGuard
 
+from mlcore.base.errors import DataError
 from mlcore.data import limits
 from mlcore.data.grid import Grid, split
-from mlcore.errors import DataError
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _CONVERTER = Path(__file__).with_name("sheet_to_csv.py")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import lapack
 
-from mlcore.arrays import Floats
+from mlcore.base.arrays import Floats
 
 EPSILON = float(np.finfo(float).eps)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlcore.arrays import Floats, Indices
+from mlcore.base.arrays import Floats, Indices
 from mlcore.fitting.algebra import EPSILON, qr_triangle, row_blocks
 
 # A column is redundant when less than this share of it is new. R's 1e-7 would drop a column

@@ -9,15 +9,15 @@ from enum import StrEnum
 import numpy as np
 from scipy.special import stdtrit
 
-from mlcore.arrays import Floats
+from mlcore.base.arrays import Floats
+from mlcore.base.errors import DataError
+from mlcore.base.outcomes import Status
 from mlcore.data.design import Design, Features, Target, prepare
-from mlcore.errors import DataError
 from mlcore.fitting.problem import Task
 from mlcore.fitting.solver import Solution, solve_task
 from mlcore.losses import Labels, checked_loss
 from mlcore.model import Model
 from mlcore.noise import Noise
-from mlcore.outcomes import Status
 
 
 class NoStderr(StrEnum):

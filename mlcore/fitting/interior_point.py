@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlcore.arrays import Floats
+from mlcore.base.arrays import Floats
 from mlcore.fitting.algebra import EPSILON, cholesky, row_blocks, weighted_gram
 from mlcore.fitting.problem import Point, Problem
 from mlcore.losses import Loss

@@ -5,7 +5,7 @@ Near the optimum, rounding hides a fall in the cost long before it hides the slo
 
 import math
 
-from mlcore.arrays import Floats
+from mlcore.base.arrays import Floats
 from mlcore.fitting.problem import Problem
 
 # A length will do once the slope along the line is down to this share of what it was.

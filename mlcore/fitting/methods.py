@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlcore.arrays import Floats
+from mlcore.base.arrays import Floats
 from mlcore.fitting.interior_point import Clipped, as_clipped, onto_kinks
 from mlcore.fitting.narrowing import narrowing
 from mlcore.fitting.newton import newton

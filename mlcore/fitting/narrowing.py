@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlcore.arrays import Floats
+from mlcore.base.arrays import Floats
 from mlcore.fitting.newton import newton
 from mlcore.fitting.problem import Point, Problem
 from mlcore.losses import Labels, Loss

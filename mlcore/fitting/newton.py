@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from mlcore.arrays import Floats
+from mlcore.base.arrays import Floats
 from mlcore.fitting.algebra import EPSILON, Cholesky, norm
 from mlcore.fitting.line_search import line_search
 from mlcore.fitting.problem import Point, Problem

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlcore.arrays import Floats, Indices
+from mlcore.base.arrays import Floats, Indices
 from mlcore.fitting.algebra import Cholesky, cholesky, qr_triangle, weighted_gram
 from mlcore.fitting.columns import Standardised, find_dependencies
 from mlcore.losses import Labels, Loss

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from mlcore.arrays import Flags, Floats, Indices
+from mlcore.base.arrays import Flags, Floats, Indices
 from mlcore.fitting.columns import Standardised, find_dependencies
 from mlcore.losses import Labels, Loss
 

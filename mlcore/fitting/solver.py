@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mlcore.arrays import Floats, Indices
+from mlcore.base.arrays import Floats, Indices
+from mlcore.base.outcomes import Cause, Optimum, Status
 from mlcore.fitting.columns import Standardised
 from mlcore.fitting.methods import descend
 from mlcore.fitting.problem import Task, restate
 from mlcore.fitting.separation import Escape, Undecided, falling_sides, find_escape
 from mlcore.losses import Labels, Loss
-from mlcore.outcomes import Cause, Optimum, Status
 
 # With no finite optimum, θ is taken where the separated rows have at least this margin.
 _MARGIN = 20.0

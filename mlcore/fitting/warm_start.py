@@ -10,7 +10,7 @@ from typing import cast
 
 import numpy as np
 
-from mlcore.arrays import Floats
+from mlcore.base.arrays import Floats
 from mlcore.fitting.algebra import cholesky, weighted_gram
 from mlcore.fitting.line_search import line_search
 from mlcore.fitting.problem import Problem

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlcore.arrays import Flags, Floats
+from mlcore.base.arrays import Flags, Floats
 from mlcore.fitting.algebra import cholesky, row_blocks
 from mlcore.fitting.interior_point import Clipped, interior_point
 from mlcore.fitting.problem import Point, Problem

@@ -4,7 +4,7 @@ from itertools import count
 
 import numpy as np
 
-from mlcore.arrays import Floats
+from mlcore.base.arrays import Floats
 from mlcore.objective import Objective
 from mlcore.optimisers.registry import Run, Steps, optimiser
 

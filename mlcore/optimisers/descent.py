@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import count
 
-from mlcore.arrays import Floats, Indices
+from mlcore.base.arrays import Floats, Indices
+from mlcore.base.seeds import random_stream
 from mlcore.objective import Objective
 from mlcore.optimisers.registry import Run, Steps, optimiser
-from mlcore.seeds import random_stream
 
 
 @optimiser(

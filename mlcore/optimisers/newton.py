@@ -5,7 +5,7 @@ from itertools import count
 import numpy as np
 from scipy.linalg import lapack
 
-from mlcore.arrays import Floats
+from mlcore.base.arrays import Floats
 from mlcore.objective import Objective
 from mlcore.optimisers.registry import Run, Steps, optimiser
 from mlcore.optimisers.step_sizes import backtracking

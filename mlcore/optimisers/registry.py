@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from mlcore.arrays import Floats
-from mlcore.errors import DataError
+from mlcore.base.arrays import Floats
+from mlcore.base.errors import DataError
 from mlcore.objective import Objective
 from mlcore.optimisers.step_sizes import Rule, Step
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
-from mlcore.arrays import Floats
+from mlcore.base.arrays import Floats
 from mlcore.objective import Objective
 
 

@@ -1,5 +1,5 @@
 """Plotly backdrops and the player. Nothing here needs Streamlit."""
 
-from mlcore.plots.standalone import show
+from mlcore.plots.playback import show
 
 __all__ = ["show"]

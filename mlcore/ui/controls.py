@@ -7,14 +7,14 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from mlcore.course.scenes import SCENES
 from mlcore.data.builtin import SOURCES
+from mlcore.lab.experiment import ALPHA, KINDS, OWN, VIEWS
+from mlcore.lab.kinds import Choice, Choices, Flag, Number, typed, written
+from mlcore.lab.lab import Lab
 from mlcore.landscapes import LANDSCAPES
 from mlcore.losses import LOSSES
 from mlcore.ui import state
-from mlcore.ui.experiment import ALPHA, KINDS, OWN, VIEWS
-from mlcore.ui.kinds import Choice, Choices, Flag, Number, typed, written
-from mlcore.ui.lab import Lab
-from mlcore.ui.scenes import SCENES
 
 _WIDTHS = {"data": 210, "loss": 160}
 _DIAL_WIDTH = 230

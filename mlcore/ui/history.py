@@ -6,8 +6,9 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from mlcore.ui import links, state
-from mlcore.ui.pinning import pinned, unpinned
+from mlcore.lab import links
+from mlcore.lab.pinning import pinned, unpinned
+from mlcore.ui import state
 
 
 def read() -> None:

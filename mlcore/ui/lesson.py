@@ -2,18 +2,10 @@
 
 import streamlit as st
 
-from mlcore.plots.markup import tag
+from mlcore.course.scenes import SCENES
+from mlcore.lab.lab import Lab
+from mlcore.plots.core.markup import tag
 from mlcore.ui import state
-from mlcore.ui.lab import Lab
-from mlcore.ui.scenes import SCENES
-
-
-def title(lab: Lab) -> str | None:
-    name = lab.experiment.scene
-    if not name:
-        return None
-    place = dict(number=list(SCENES).index(name) + 1, count=len(SCENES))
-    return lab.t("lesson.title", **place, belief=lab.t(f"scene.{name}.belief"))
 
 
 def banner(lab: Lab) -> None:

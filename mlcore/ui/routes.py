@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from mlcore.site import SITE
+from mlcore.base.app_folder import APP_FOLDER
 
 PAGES = ("home", "losses", "descent", "likelihood", "newton", "data", "exercises")
 PAGES_NEEDING_EXAMPLES = ("losses", "likelihood")
 
 
 def script(name: str) -> Path:
-    return SITE / "pages" / f"{name}.py"
+    return APP_FOLDER / "pages" / f"{name}.py"

@@ -8,12 +8,13 @@ from urllib.parse import urlencode, urlsplit
 import segno
 import streamlit as st
 
-from mlcore.plots.markup import tag
-from mlcore.ui import downloads, exports, links
-from mlcore.ui.exports import Export
-from mlcore.ui.lab import Lab
-from mlcore.ui.pinning import pinned
-from mlcore.ui.words import aside, notice
+from mlcore.lab import exports, links
+from mlcore.lab.exports import Export
+from mlcore.lab.lab import Lab
+from mlcore.lab.pinning import pinned
+from mlcore.plots.core.markup import tag
+from mlcore.ui.prose import aside, notice
+from mlcore.ui.server import downloads
 
 _CLOUD_FRAME = "/~/+"  # Community Cloud's inner path, which would not wake a sleeping app
 

@@ -1,8 +1,4 @@
-"""What surrounds every page: navigation, language, the address bar, the scene, and errors.
-
-Every page imports this module before any other of ours. On a cold server, visitors then queue on
-one import; entering the package by different modules at once would deadlock Python's import locks.
-"""
+"""What surrounds every page: navigation, language, the address bar, the scene, and errors."""
 
 import logging
 import traceback
@@ -14,17 +10,20 @@ from pathlib import Path
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-from mlcore.errors import DataError
+from mlcore.base.errors import DataError
+from mlcore.course.scenes import SCENES
+from mlcore.lab import links
+from mlcore.lab.exports import Export
+from mlcore.lab.lab import Lab
+from mlcore.lab.pinning import pinned
 from mlcore.landscapes import LANDSCAPES
-from mlcore.plots.markup import tag
+from mlcore.plots.core.markup import tag
 from mlcore.text import LANGUAGES, Translator
-from mlcore.ui import adoption, capacity, controls, history, lesson, links, sharing, stage, state
-from mlcore.ui.exports import Export
-from mlcore.ui.lab import Lab
-from mlcore.ui.pinning import pinned
+from mlcore.ui import controls, history, lesson, player, sharing, state
+from mlcore.ui.prose import notice
 from mlcore.ui.routes import PAGES, PAGES_NEEDING_EXAMPLES, script
-from mlcore.ui.scenes import SCENES
-from mlcore.ui.words import notice
+from mlcore.ui.server import capacity
+from mlcore.ui.uploads import adoption
 
 _STYLE, _PRESENTING_STYLE = (
     (Path(__file__).parent / name).read_text(encoding="utf-8")
@@ -100,14 +99,14 @@ def page(show: Callable[[Lab], Export | None], choose: Callable[[Lab], None] | N
     with heading:
         _heading(lab, exported)
     if lab.experiment.present and (lab.experiment.scene or lab.page == "home"):
-        stage.listen_to_clicker(lesson.click)
+        player.listen_to_clicker(lesson.click)
     history.write()
-    stage.send_late()
+    player.send_late()
 
 
 def _heading(lab: Lab, exported: Export | None) -> None:
     t = lab.t
-    st.html(tag("h1", lesson.title(lab) or t(f"page.{lab.page}.title")), width="stretch")
+    st.html(tag("h1", lab.title), width="stretch")
     label = t("lesson.leave" if lab.experiment.present else "lesson.present")
     st.button(label, "present", on_click=lesson.toggle_presenting)
     sharing.menu(lab, exported)

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field, replace
 
 import streamlit as st
 
+from mlcore.lab import links, pinning
+from mlcore.lab.experiment import Experiment, Outcome, out_of_scene
+from mlcore.lab.kinds import written
+from mlcore.lab.lab import Lab
+from mlcore.lab.memory.cache import OwnData
+from mlcore.lab.own.upload import Upload
 from mlcore.losses import Labels
-from mlcore.plots.picture import Changes
+from mlcore.plots.core.picture import Changes
 from mlcore.text import LANGUAGES
-from mlcore.ui import links, pinning
-from mlcore.ui.experiment import Experiment, Outcome, out_of_scene
-from mlcore.ui.kinds import written
-from mlcore.ui.lab import Lab
-from mlcore.ui.memory import OwnData
-from mlcore.ui.upload import Upload
 
 
 @dataclass(eq=False)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from mlcore.plots.markup import button, escaped, tag
-from mlcore.plots.picture import Card, Picture
-from mlcore.ui import stage, state
+from mlcore.plots.core.markup import button, escaped, tag
+from mlcore.plots.core.picture import Card, Picture
+from mlcore.ui import player, state
 
 seed = state.visit().experiment.seed
 next_seed = button("Next", {"seed": str(seed + 1)})
@@ -21,6 +21,6 @@ def slow():
 
 
 card = Card(escaped(tag("p", f"early {seed}"), next_seed), late=slow)
-stage.play(Picture(state.lab().t, [], ["side"], cards=[card]))
+player.play(Picture(state.lab().t, [], ["side"], cards=[card]))
 st.button("Rerun")
-stage.send_late()
+player.send_late()

@@ -1,9 +1,9 @@
 from playwright.sync_api import expect
 
-from mlcore.plots.picture import Card, Picture
-from mlcore.plots.standalone import to_html
+from mlcore.lab.experiment import Experiment
+from mlcore.plots.core.offline import to_html
+from mlcore.plots.core.picture import Card, Picture
 from mlcore.text import Translator
-from mlcore.ui.experiment import Experiment
 from tests.support.server import STREAMLIT_RUN, serve
 
 

@@ -5,8 +5,8 @@ import pytest
 from playwright.sync_api import expect
 from scipy import stats
 
+from mlcore.course.exercises import draw
 from mlcore.data.builtin import SOURCES, Recipe
-from mlcore.exercises import draw
 
 X, Y = SOURCES["line"].make(Recipe())
 FOOTER = ".dl-footer"

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from mlcore.plots.standalone import PLAYER_FOLDER
+from mlcore.plots.core.offline import PLAYER_FOLDER
 from mlcore.text import LANGUAGES, Translator
 
 CASES = json.loads((Path(__file__).parents[1] / "number_formats.json").read_text("utf-8"))

@@ -5,9 +5,9 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from mlcore.lab.experiment import DEFAULT
+from mlcore.lab.lab import Lab
 from mlcore.optimisers import OPTIMISERS
-from mlcore.ui.experiment import DEFAULT
-from mlcore.ui.lab import Lab
 
 PLOT = "[data-panel=cost] .js-plotly-plot"
 

@@ -3,10 +3,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from mlcore.course.scenes import SCENES
+from mlcore.lab.experiment import VIEWS
 from mlcore.text import Translator
-from mlcore.ui.experiment import VIEWS
 from mlcore.ui.routes import PAGES
-from mlcore.ui.scenes import SCENES
 from tests.support.server import serve
 
 PLACES = ["?", "descent?", "descent?side=step"]

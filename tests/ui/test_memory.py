@@ -15,31 +15,33 @@ import requests
 
 from benchmarks.memory import PLOTLY
 from benchmarks.visitor import visitor
+from mlcore.base.errors import DataError
 from mlcore.data.limits import MEGABYTE
 from mlcore.data.reader import read_content
-from mlcore.errors import DataError
-from mlcore.plots.standalone import PLOTLY_FOLDER
-from mlcore.ui import budget, capacity, links, memory
-from mlcore.ui.budget import Pool
-from mlcore.ui.experiment import Experiment
-from mlcore.ui.lab import Lab
-from mlcore.ui.memory import Store
+from mlcore.lab import links
+from mlcore.lab.experiment import Experiment
+from mlcore.lab.lab import Lab
+from mlcore.lab.memory import budget, cache
+from mlcore.lab.memory.budget import Pool
+from mlcore.lab.memory.cache import Store
+from mlcore.lab.own.upload import Upload
+from mlcore.plots.core.offline import PLOTLY_FOLDER
+from mlcore.ui.server import capacity
 from mlcore.ui.state import Visit
-from mlcore.ui.upload import Upload
 from tests.support.server import serve
 
 
 @pytest.fixture
 def store(monkeypatch):
-    monkeypatch.setattr(memory, "RESULTS", Store(lambda: 4 * MEGABYTE))
-    return memory.RESULTS
+    monkeypatch.setattr(cache, "RESULTS", Store(lambda: 4 * MEGABYTE))
+    return cache.RESULTS
 
 
 def test_a_drag_keeps_no_more_than_the_limit_and_the_count_is_true(store):
     def drag(start):
         asked = dict(m="500", steps="200", batch="190", methods="minibatch", theta0=str(start))
         lab = Lab(links.from_query(asked, "en").experiment)
-        with memory.weighed_afterwards():
+        with cache.weighed_afterwards():
             assert lab.traces and lab.parameter_space
 
     drag(0.0)
@@ -54,8 +56,8 @@ def test_a_drag_keeps_no_more_than_the_limit_and_the_count_is_true(store):
 
 
 def test_a_result_that_grows_is_counted_again(store):
-    with memory.weighed_afterwards():
-        memory.remember(None, SimpleNamespace).grown = np.ones(MEGABYTE // 8)[:2]
+    with cache.weighed_afterwards():
+        cache.remember(None, SimpleNamespace).grown = np.ones(MEGABYTE // 8)[:2]
     assert store.size == pytest.approx(MEGABYTE, rel=0.01)
 
 
@@ -79,12 +81,12 @@ def test_an_offered_download_outlasts_newer_results(store):
 
 def test_results_are_their_owners_alone_and_go_with_them(store):
     first, second = Upload("a", ""), Upload("a", "")
-    result = memory.remember(first, np.ones, 9)
-    assert memory.remember(first, np.ones, 9) is result
-    assert memory.remember(second, np.ones, 9) is not result
-    assert memory.remember(None, np.ones, 9) is not result
+    result = cache.remember(first, np.ones, 9)
+    assert cache.remember(first, np.ones, 9) is result
+    assert cache.remember(second, np.ones, 9) is not result
+    assert cache.remember(None, np.ones, 9) is not result
     result = weakref.ref(result)
-    with memory.weighed_afterwards():
+    with cache.weighed_afterwards():
         del first
     assert result() is None
 

@@ -8,12 +8,13 @@ import statsmodels.api as sm
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mlcore.base.errors import DataError
 from mlcore.data.reader import read_content
-from mlcore.errors import DataError
-from mlcore.plots.abbreviations import abbreviated
-from mlcore.ui import budget, capacity
-from mlcore.ui.experiment import OWN
-from mlcore.ui.upload import Upload
+from mlcore.lab.experiment import OWN
+from mlcore.lab.memory import budget
+from mlcore.lab.own.upload import Upload
+from mlcore.plots.core.abbreviations import abbreviated
+from mlcore.ui.server import capacity
 from tests.data.test_workbooks import xlsx
 
 X, Y = np.array([1, 2, 4, 5, 7.0]), np.array([2, 5, 4, 9, 8.5])

@@ -9,15 +9,15 @@ import plotly.graph_objects as go
 import pytest
 
 from mlcore.data.builtin import SOURCES
+from mlcore.lab.experiment import DEFAULT, KINDS, VIEWS, changed, suits
+from mlcore.lab.kinds import Number, written
+from mlcore.lab.lab import Lab
+from mlcore.lab.views.descent import descent_view
 from mlcore.landscapes import LANDSCAPES
 from mlcore.losses import LOSSES, Labels, Loss
 from mlcore.optimisers import OPTIMISERS, Optimiser
-from mlcore.plots.inspector import explain
+from mlcore.plots.panels.inspector import explain
 from mlcore.text import LANGUAGES, catalogue
-from mlcore.ui.experiment import DEFAULT, KINDS, VIEWS, changed, suits
-from mlcore.ui.kinds import Number, written
-from mlcore.ui.lab import Lab
-from mlcore.ui.views.descent import descent_view
 from tests.support.shown import assert_no_nan
 
 PAIRS = [(d, loss) for d in SOURCES for loss in LOSSES if suits(loss, SOURCES[d].labels)]

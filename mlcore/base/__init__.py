@@ -1,0 +1,1 @@
+"""What the whole engine shares: array types, checks, errors, outcomes and seeds."""

@@ -1,0 +1,146 @@
+"""What can be taken away from a run: a page that plays it, its steps, a script that repeats it."""
+
+import csv
+import io
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import partial
+
+import numpy as np
+
+from mlcore.data.builtin import SOURCES
+from mlcore.lab import problems
+from mlcore.lab.lab import Lab
+from mlcore.landscapes import LANDSCAPES
+from mlcore.plots.core.markup import escaped, tag
+from mlcore.plots.core.offline import to_html
+from mlcore.plots.core.picture import Picture
+from mlcore.run import Trace
+from mlcore.text import Translator
+
+
+@dataclass(frozen=True)
+class Export:
+    """What a page hands over for export."""
+
+    picture: Picture
+    traces: Sequence[Trace]
+    code: Sequence[str]  # lines of Python that define `cost`
+    private: bool = False  # it holds a visitor's own data
+    closing: Sequence[str] = ()  # the script's last lines
+    # More CSV files, by the end of their name: a button's label, and what makes the text.
+    tables: Mapping[str, tuple[str, Callable[[], str]]] = field(default_factory=dict)
+    standardised: bool = False  # the runs' θ is not in the units of the θ on the page
+
+
+@dataclass(frozen=True)
+class File:
+    label: str
+    name: str
+    mime: str
+    make: Callable[[], str]  # called only when the file is fetched
+
+
+def files(lab: Lab, run: Export) -> dict[str, File]:
+    t, picture = lab.t, replace(run.picture, private=run.private)
+    stem = picture.file_name
+    found = {
+        suffix: File(label, f"{stem}-{suffix}.csv", "text/csv", make)
+        for suffix, (label, make) in run.tables.items()
+    }
+    for kind, mime, make in (
+        ("html", "text/html", partial(offline_page, lab, picture)),
+        ("csv", "text/csv", partial(steps_csv, t, run.traces, run.standardised)),
+        ("py", "text/x-python", partial(script, t, run)),
+    ):
+        found[kind] = File(t(f"share.{kind}"), f"{stem}.{kind}", mime, make)
+    return found
+
+
+def export_of(lab: Lab, picture: Picture) -> Export:
+    return Export(picture, lab.traces, _cost_code(lab), lab.private)
+
+
+def offline_page(lab: Lab, picture: Picture) -> str:
+    """With the scene's question, and its answer once that is on the screen."""
+    t, e = lab.t, lab.experiment
+    parts = ["question", "answer"][: 1 + e.reveal] if e.scene else []
+    said = [escaped(tag("b", t(f"lesson.{p}")), " ", t(f"scene.{e.scene}.{p}")) for p in parts]
+    return to_html(picture, lab.title, said)
+
+
+def step_rows(trace: Trace) -> list[list[float]]:
+    """Per step: its number, the examples read, each θⱼ, then J."""
+    read = trace.examples_after(np.arange(trace.steps + 1.0))
+    table = zip(read.tolist(), trace.thetas.tolist(), trace.costs.tolist(), strict=True)
+    return [[k, int(count), *theta, cost] for k, (count, theta, cost) in enumerate(table)]
+
+
+def steps_csv(t: Translator, traces: Sequence[Trace], standardised: bool = False) -> str:
+    """As that language's spreadsheets expect it. No user's text is in it, so no formula can be."""
+    separator, decimal = (";", ",") if t.lang == "fr" else (",", ".")
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator)
+    thetas = [f"theta{j}" + "_standardised" * standardised for j in range(traces[0].cost.size)]
+    writer.writerow(["method", "step", "examples", *thetas, "cost"])
+    for trace in traces:
+        for row in step_rows(trace):
+            writer.writerow([trace.method.name, *(repr(n).replace(".", decimal) for n in row)])
+    return text.getvalue()
+
+
+def script(t: Translator, run: Export) -> str:
+    lines = [f"# {t('share.script_header')}"]
+    if run.private:
+        lines.append(f"# {t('share.script_private')}")
+    # Without this, the usual reflex would install a stranger's package of the same name.
+    advice = f"    raise SystemExit({t('share.script_install')!r})"
+    lines += ["try:", "    import mlcore", "except ModuleNotFoundError:", advice, ""]
+    lines += [*run.code, "", "traces = ["]
+    for trace in run.traces:
+        names = ["decay"] * bool(trace.run.decay and trace.alpha) + list(trace.method.settings)
+        options: dict[str, object] = {"start": trace.thetas[0].tolist(), "steps": trace.run.steps}
+        options |= {"alpha": trace.alpha} if trace.method.has_alpha else {}
+        options |= {name: getattr(trace.run, name) for name in names}
+        lines.append(f"    mlcore.minimize(cost, {trace.method.name!r}, {arguments(**options)}),")
+    report = (
+        "    print(trace.method.name, trace.status, trace.steps, trace.thetas[-1], trace.costs[-1])"
+    )
+    return "\n".join([*lines, "]", "for trace in traces:", report, *run.closing, ""])
+
+
+def arguments(**values: object) -> str:
+    """Keyword arguments as source. `repr` keeps a user's text inside its quotes."""
+    return ", ".join(f"{name}={value!r}" for name, value in values.items())
+
+
+def _cost_code(lab: Lab) -> list[str]:
+    e = lab.experiment
+    if e.data in LANDSCAPES:
+        made = f"cost = LANDSCAPES[{e.data!r}]({e.condition!r})"
+        return ["from mlcore.landscapes import LANDSCAPES", "", made]
+    if lab.own and lab.private:
+        lines = list(lab.own.code)
+    else:
+        used = (each.name for each in fields(e.recipe) if each.name in SOURCES[e.data].settings)
+        recipe = arguments(**{name: getattr(e, name) for name in used})
+        lines = ["from mlcore.data.builtin import SOURCES, Recipe", ""]
+        lines.append(f"x, y = SOURCES[{e.data!r}].make(Recipe({recipe}))")
+    if e.standardise:
+        lines.append("x = (x - x.mean()) / (x.std() or 1)")
+    if (row := problems.moved_row(e, lab.dataset)) is not None:
+        cost = lab.data_problem.cost
+        lines.append("x, y = x.copy(), y.copy()")
+        lines.append(
+            f"x[{row}], y[{row}] = {float(cost.examples.x[row])!r}, {float(cost.y[row])!r}"
+        )
+    options = arguments(loss=e.loss, l2=e.l2, mean=e.mean, delta=e.delta)
+    lines.append(f"cost = mlcore.Cost(x, y, {options})")
+    if lab.problem.reduced:
+        why = lab.t("share.script_condensed")
+        lines = [
+            "from mlcore.analysis.problem import stand_in",
+            *lines,
+            f"cost = stand_in(cost)  # {why}",
+        ]
+    return lines

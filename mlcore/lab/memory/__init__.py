@@ -1,0 +1,1 @@
+"""The server's memory: what is kept, what it weighs, and who may take more."""

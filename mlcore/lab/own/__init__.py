@@ -1,0 +1,1 @@
+"""A visitor's own table and the model chosen on it."""

@@ -1,0 +1,1 @@
+"""What a picture is made of: panels, live values, markup and colours."""

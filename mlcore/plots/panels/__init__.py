@@ -1,0 +1,1 @@
+"""Panels and cards, which several pictures may share."""

@@ -1,0 +1,1 @@
+"""Whole pictures, one for each view."""

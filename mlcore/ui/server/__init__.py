@@ -1,0 +1,1 @@
+"""What reruns, uploads and downloads claim of the memory, counted before they start."""

@@ -1,0 +1,1 @@
+"""The controls that bring a table in, and show how it was read."""
