@@ -32,7 +32,7 @@ class Visitor:
         return await self._rerun()
 
     async def change(self, final: bool = True, **changes: str) -> float:
-        """Seconds until the rerun has ended, its α ladder sent."""
+        """Seconds until its α ladder has come, or with none, until the rerun has ended."""
         request = {"id": 1, "changes": changes, "final": final}
         event = WidgetState(id=f"$$STREAMLIT_INTERNAL_KEY_{self.player}__events")
         event.json_trigger_value = json.dumps([{"event": "request", "value": request}])
@@ -104,9 +104,12 @@ class Visitor:
         request.rerun_script.widget_states.widgets.extend(states)
         began, self.player, self.text = time.perf_counter(), "", ""
         await self.socket.send(request.SerializeToString())
+        ladder = None
         while not (message := await self._receive()).HasField("script_finished"):
             self._note(message)
-        return time.perf_counter() - began
+            if message.delta.new_element.bidi_component.component_name == "receiveLate":
+                ladder = time.perf_counter()
+        return (ladder or time.perf_counter()) - began
 
     async def _receive(self) -> ForwardMsg:
         data = await asyncio.wait_for(self.socket.recv(decode=False), _PATIENCE_SECONDS)
