@@ -65,9 +65,9 @@ class Column:
     values: NDArray[Any]  # numbers, datetimes, or for text an index into `levels`, −1 if missing
     levels: tuple[str, ...] = ()
 
-    def missing(self) -> Flags:
-        missing: Flags = self.values < 0 if self.kind is Kind.TEXT else np.isnan(self.values)
-        return missing
+    def usable(self) -> Flags:
+        """Neither missing nor infinite."""
+        return self.values >= 0 if self.kind is Kind.TEXT else np.isfinite(self.values)
 
 
 def excerpt(text: str) -> str:

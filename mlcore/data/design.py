@@ -1,17 +1,16 @@
 """From the user's columns to the numbers a cost is made of."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mlcore.base.arrays import Flags, Floats
 from mlcore.base.errors import DataError
 from mlcore.data.cells import Column, Kind
 from mlcore.data.inputs import Features, Target, as_table, check_order, columns_of, target_column
 from mlcore.data.limits import MAX_INDICATOR_CELLS, ModelLimits
-from mlcore.data.targets import code_target, suggest_loss, target_classes
+from mlcore.data.targets import CodedTarget, code_target, suggest_loss, target_classes
 from mlcore.losses import Labels
 
 if TYPE_CHECKING:
@@ -40,18 +39,14 @@ class Term:
         return f"{self.source} = {self.level}" if self.kind is Kind.TEXT else self.source
 
 
-@dataclass(frozen=True, eq=False)
-class Design:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Design(CodedTarget):
     X: Floats  # (m, p), the column of ones first when there is an intercept; never the caller's
-    y: Floats  # ±1 for binary labels
-    names: tuple[str, ...]  # one per column of X; "intercept" for the ones
-    rows_left_out: int = 0
-    positive_label: object = None
-    negative_label: object = None  # None when several classes stand against the positive one
-    classes: tuple[object, ...] = ()
-    terms: tuple[Term, ...] = ()  # one per column of X
-    target_name: str = "y"
-    kept: Flags | None = None  # which of the user's rows are used; None if all are
+    terms: tuple[Term, ...]  # one per column of X
+    names: tuple[str, ...]  # of the terms
+    target_name: str
+    kept: Flags  # which of the user's rows are used
+    rows_left_out: int
 
 
 def prepare(
@@ -78,95 +73,74 @@ def prepare(
     if not intercept and not table.shape[1]:
         raise DataError("no_parameters")
 
-    kept = None
-    if isinstance(table, np.ndarray) and _all_finite(table) and _is_complete(target):
+    kept = target.usable()
+    numbers = isinstance(table, np.ndarray) and table.dtype.kind in "biuf"
+    if numbers and kept.all() and np.isfinite(table).all():
         terms = [Term(None)] * intercept + [Term(f"x{j + 1}") for j in range(table.shape[1])]
         matrix = _allocate(len(table), terms, limits)
         matrix[:, int(intercept) :] = table
     else:
         columns = columns_of(table)
         kept = _complete_rows([*columns, target])
-        matrix, terms = _encode(columns, kept, len(table), intercept, limits)
-    coded = code_target(target, slice(None) if kept is None else kept, labels, positive, fractions)
+        matrix, terms = _encode(columns, kept, intercept, limits)
+    target = replace(target, values=target.values[kept])
     return Design(
-        matrix,
-        coded.y,
-        names=tuple(term.name for term in terms),
-        rows_left_out=len(table) - len(matrix),
-        positive_label=coded.positive,
-        negative_label=coded.negative,
-        classes=coded.classes,
+        **vars(code_target(target, labels, positive, fractions)),
+        X=matrix,
         terms=tuple(terms),
+        names=tuple(term.name for term in terms),
         target_name=target.name,
         kept=kept,
+        rows_left_out=len(table) - len(matrix),
     )
 
 
-def _all_finite(values: NDArray[Any]) -> bool:
-    return values.dtype.kind in "biuf" and bool(np.isfinite(values).all())
-
-
-def _is_complete(column: Column) -> bool:
-    return _all_finite(column.values) if column.kind is Kind.NUMBER else not column.missing().any()
-
-
-def _complete_rows(columns: list[Column]) -> Flags | None:
-    """The rows with no missing value, or None if that is all of them."""
-    incomplete = [column for column in columns if not _is_complete(column)]
-    if not incomplete:
-        return None
+def _complete_rows(columns: list[Column]) -> Flags:
     kept = np.ones(len(columns[0].values), dtype=bool)
-    for column in incomplete:
-        if column.kind is Kind.NUMBER and (infinite := np.isinf(column.values)).any():
+    for column in columns:
+        kept &= (usable := column.usable())
+        if not usable.all() and (infinite := np.isinf(column.values)).any():
             raise DataError("infinite_value", column=column.name, row=int(infinite.argmax()) + 1)
-        kept &= ~column.missing()
     if not kept.any():
-        emptiest = max(incomplete, key=lambda column: np.count_nonzero(column.missing()))
+        emptiest = min(columns, key=lambda column: np.count_nonzero(column.usable()))
         raise DataError("no_complete_rows", column=emptiest.name)
     return kept
 
 
 def _encode(
-    columns: list[Column],
-    kept: Flags | None,
-    length: int,
-    intercept: bool,
-    limits: ModelLimits | None,
+    columns: list[Column], kept: Flags, intercept: bool, limits: ModelLimits | None
 ) -> tuple[Floats, list[Term]]:
-    rows = slice(None) if kept is None else kept
     terms = [Term(None)] * intercept
-    # Each source is its values and, for text, the codes that get an indicator.
-    sources: list[tuple[NDArray[Any], NDArray[Any] | None]] = []
+    sources = []  # each column's values and, for text, the codes that get an indicator
     has_baseline = intercept
     for column in columns:
+        values, codes, reference = column.values, None, None
         if column.kind is Kind.TEXT:
-            codes = np.flatnonzero(np.bincount(column.values[rows]))
-            reference = None
+            codes = np.flatnonzero(np.bincount(values[kept]))
             # With no intercept the first text column keeps all its levels, as in R. A lone level
             # keeps its constant column too, so that the fit can name it as redundant.
             if has_baseline and len(codes) > 1:
                 reference, codes = column.levels[codes[0]], codes[1:]
             has_baseline = True
             terms += [Term(column.name, Kind.TEXT, column.levels[c], reference) for c in codes]
-            sources.append((column.values, codes))
         elif column.kind is Kind.DATE:
             import pandas as pd
 
-            origin = column.values[rows].min()
+            origin = values[kept].min()
+            values = (values - origin) / np.timedelta64(1, "D")
             terms.append(Term(column.name, Kind.DATE, origin=pd.Timestamp(origin)))
-            sources.append(((column.values - origin) / np.timedelta64(1, "D"), None))
         else:
             terms.append(Term(column.name))
-            sources.append((column.values, None))
+        sources.append((values, codes))
 
-    used = None if kept is None else np.flatnonzero(kept)
-    matrix = _allocate(length if used is None else len(used), terms, limits)
+    used = np.flatnonzero(kept)
+    matrix = _allocate(len(used), terms, limits)
     height = max(1024, _BLOCK // len(terms))
     for first in range(0, len(matrix), height):
         block, j = slice(first, first + height), int(intercept)
-        taken = block if used is None else used[block]
-        for values, indicated in sources:
-            part = values[taken, None] if indicated is None else values[taken, None] == indicated
+        taken = block if len(used) == len(kept) else used[block]  # a slice copies nothing
+        for values, codes in sources:
+            part = values[taken, None] if codes is None else values[taken, None] == codes
             matrix[block, j : j + part.shape[1]] = part
             j += part.shape[1]
     return matrix, terms

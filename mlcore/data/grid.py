@@ -7,7 +7,7 @@ import unicodedata
 from array import array
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import islice, zip_longest
 from typing import Any
 
@@ -48,6 +48,8 @@ class Grid:
     separator: str  # empty for a workbook
     ends_with_newline: bool
     has_quotes: bool
+    sheets: tuple[str, ...] = ()  # of the workbook
+    sheet: str | None = None
 
     def lines(self, numbers: Indices) -> list[Line]:
         columns = [column.take(numbers).fill_null("").to_pylist() for column in self.columns]
@@ -55,12 +57,7 @@ class Grid:
 
     @cached_property
     def filled(self) -> Indices:
-        empty = np.ones(len(self.lengths), dtype=bool)
-        for column in self.columns:
-            empty &= flags(column.is_null())
-            if not empty.any():
-                break
-        return np.flatnonzero(~empty)
+        return np.flatnonzero(flags(reduce(pc.or_, map(pc.is_valid, self.columns))))
 
 
 def with_newlines(data: bytes) -> bytes:
@@ -77,19 +74,15 @@ def single_spaced(data: bytes) -> bytes:
 
 def split(data: bytes, separator: str, width: int) -> Grid:
     """Cut UTF-8 text whose lines mostly have `width` cells."""
-    lines = max(_count(data, b"\n"), _count(data, b"\r"))
+    ends = (np.frombuffer(data, np.uint8) == end for end in b"\r\n" if end in data)
+    lines = int(max(map(np.count_nonzero, ends), default=0))  # faster than `data.count`
     _check_size(lines, width)
     if b"\xef" in data:  # how full-width digits start in UTF-8
         data = re.sub(rb"(?:\xef\xbc[\x85\x8b\x8d-\x9a])+", _half_width, data)
     if separator == " ":
         data = single_spaced(data)
-    # Arrow takes a quote for an opening one only if it comes straight after the separator.
     if b'"' in data:
-        padded_quote = f'(^|[{re.escape(separator)}\\r\\n]) +"'
-        if pc.match_substring_regex(_quoted_part(data), padded_quote)[0].as_py():
-            text = pc.replace_substring_regex(_whole(data), padded_quote, r'\1"')
-            data = text[0].as_py()
-        _check_quotes(_quoted_part(data), separator)
+        data = _with_sound_quotes(data, separator)
     try:
         table, lengths = _parse(data, separator, width, lines)
     except (pa.ArrowInvalid, csv.Error):
@@ -104,39 +97,28 @@ def _half_width(found: re.Match[bytes]) -> bytes:
     return unicodedata.normalize("NFKC", found[0].decode()).encode()
 
 
-def _count(data: bytes, byte: bytes) -> int:
-    """`data.count(byte)`, several times faster."""
-    if byte not in data:
-        return 0
-    text = np.frombuffer(data, np.uint8)
-    blocks = (text[first : first + MEGABYTE] for first in range(0, len(text), MEGABYTE))
-    return sum(int(np.count_nonzero(block == ord(byte))) for block in blocks)
-
-
 def _check_size(lines: int, width: int) -> None:
     """A quick refusal, before any cell is stored. The exact count is checked later."""
     check_table_size(max(0, lines - _SPARE_LINES), max(0, width - _SPARE_COLUMNS))
 
 
-def _whole(data: bytes | memoryview) -> pa.Array:
-    """The text as a single Arrow value, not copied, for Arrow's linear-time regular expressions."""
-    offsets = pa.py_buffer(np.array([0, len(data)], np.int32))
-    return pa.Array.from_buffers(pa.binary(), 1, [None, offsets, pa.py_buffer(data)])
-
-
-def _quoted_part(data: bytes) -> pa.Array:
-    """Up to just after the last quote. Often only the header has any."""
-    return _whole(memoryview(data)[: data.rfind(b'"') + 2])
-
-
-def _check_quotes(text: pa.Array, separator: str) -> None:
+def _with_sound_quotes(data: bytes, separator: str) -> bytes:
     """Left alone, an unclosed quote would silently swallow the lines after it."""
+    size = min(len(data), data.rfind(b'"') + 2)  # often only the header has any
+    # The text as a single Arrow value, not copied, for Arrow's linear-time regular expressions.
+    offsets = pa.py_buffer(np.array([0, size], np.int32))
+    text = pa.Array.from_buffers(pa.binary(), 1, [None, offsets, pa.py_buffer(data)])
     end = re.escape(separator) + r"\r\n"
+    # Arrow takes a quote for an opening one only if it comes straight after the separator.
+    if pc.match_substring_regex(text, padded := f'(^|[{end}]) +"').true_count:
+        text = pc.replace_substring_regex(text, padded, r'\1"')
+        data = b"".join([text[0].as_buffer(), memoryview(data)[size:]])
     unquoted = f'[^"{end}][^{end}]*'
     cell = rf'(?:"(?:[^"]|"")*" *|"(?:[^"\r\n]|"")*"{unquoted}|{unquoted}|)'
     if not matching(text, f"(?:{cell}[{end}])*{cell}")[0]:
         sound = pc.extract_regex(text, r'^(?P<start>(?:[^"]|"[^"\r\n]*")*)')[0]["start"].as_py()
         raise DataError("unclosed_quote", line=with_newlines(sound).count(b"\n") + 1)
+    return data
 
 
 def _read_csv(data: bytes, separator: str, width: int, other_width: Any = None) -> Any:
@@ -185,8 +167,5 @@ def _parse(data: bytes, separator: str, width: int, lines: int) -> tuple[Any, ND
         _check_size(lines, max(map(len, rows)))
         cells = enumerate(zip_longest(*rows))
         tables.append(pa.table({str(j): pa.array(column, pa.string()) for j, column in cells}))
-    is_aside = np.zeros(len(lengths), dtype=bool)
-    is_aside[numbers] = True
-    order = np.empty(len(lengths), dtype=np.intp)
-    order[~is_aside], order[is_aside] = np.arange(len(table)), np.arange(len(table), len(lengths))
-    return pa.concat_tables(tables, promote_options="default").take(order), lengths
+    places = np.append(np.delete(np.arange(len(lengths)), numbers), numbers)
+    return pa.concat_tables(tables, promote_options="default").take(places.argsort()), lengths

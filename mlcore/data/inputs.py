@@ -33,9 +33,7 @@ def target_column(y: Target) -> Column:
     if table.shape[1] != 1:
         raise DataError("target_shape", found=table.shape[1])
     column = _column(table[:, 0], "y") if isinstance(table, np.ndarray) else columns_of(table)[0]
-    void = [
-        code for code, level in enumerate(column.levels) if _NO_ANSWER.fullmatch(unaccented(level))
-    ]
+    void = np.flatnonzero([bool(_NO_ANSWER.fullmatch(unaccented(x))) for x in column.levels])
     if len(column.levels) - len(void) == 2 and "+" not in column.levels:
         unanswered = np.isin(column.values, void)
         if unanswered.mean() < 1 / 3:

@@ -63,15 +63,13 @@ def read_content(content: bytes | str, **options: Unpack[Options]) -> Reading:
     check_bytes(len(content))
     try:
         if is_workbook(content):
-            return _read(options, *read_sheet(content, options.get("sheet")))
-        return _read(options, read_text(content, options.get("separator"), options.get("decimal")))
+            return _read(read_sheet(content, options.get("sheet")), options)
+        return _read(read_text(content, options.get("separator"), options.get("decimal")), options)
     finally:
         release_memory()
 
 
-def _read(
-    options: Options, grid: Grid, sheets: tuple[str, ...] = (), sheet: str | None = None
-) -> Reading:
+def _read(grid: Grid, options: Options) -> Reading:
     layout = find_layout(grid, options)
     first, last = options.get("first_row"), options.get("last_row")
     chosen = range(first or 0, len(grid.lengths) if last is None else last + 1)
@@ -80,14 +78,11 @@ def _read(
     found = find_summaries(body.table, body.lines, first is None, last is None)
     if found.size or kept:
         del body  # so that the table is not held twice
-        lines = np.union1d(
-            np.setdiff1d(layout.body, found), grid.filled[np.isin(grid.filled, kept)]
-        )
-        body = read_body(grid, layout.names, lines, options)
+        lines = np.union1d(np.setdiff1d(layout.body, found), np.intersect1d(grid.filled, kept))
+        body = read_body(grid, layout.names, lines.astype(int), options)
     reasons = layout.reasons | dict.fromkeys(found.tolist(), "summary")
-    unread = np.ones(len(grid.lengths), dtype=bool)
-    unread[body.lines] = False
-    out = grid.filled[unread[grid.filled] & (grid.filled != layout.header)]
+    out = np.setdiff1d(grid.filled, body.lines, assume_unique=True)
+    out = out[out != layout.header]
     start, end = int(body.lines[0]), int(body.lines[-1])
 
     def left_out(line: Line) -> LeftOut:
@@ -106,8 +101,8 @@ def _read(
     }
     return Reading(
         **vars(body),
-        sheets=sheets,
-        sheet=sheet,
+        sheets=grid.sheets,
+        sheet=grid.sheet,
         separator=grid.separator.strip(NO_SEPARATOR) or None,
         header=layout.header,
         first_row=start,

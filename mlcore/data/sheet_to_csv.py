@@ -13,7 +13,7 @@ import sys
 from contextlib import suppress
 from itertools import islice
 
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 _FIGURE = re.compile(r"-?\d[-\d.,:/ ]*")
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
@@ -40,16 +40,12 @@ def as_text(value: object) -> str:
     return str(value).replace("\r", "")
 
 
-def load(workbook: CalamineWorkbook, name: str) -> CalamineSheet:
-    return workbook.get_sheet_by_name(name, load_merged_cells=False)
-
-
 def first_table(workbook: CalamineWorkbook, names: list[str]) -> str:
     """The first visible sheet with a dozen figures, or else the one most like a table."""
     hidden = {s.name for s in workbook.sheets_metadata if s.visible != SheetVisibleEnum.Visible}
     ranks = {}
     for name in [name for name in names if name not in hidden] or names:
-        sheet = load(workbook, name)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         top = (cell for row in islice(sheet.iter_rows(), 100) for cell in row) if sheet.end else ()
         figures = sum(_FIGURE.fullmatch(str(cell)) is not None for cell in top)
         if figures >= 12 and sheet.width > 1:
@@ -58,15 +54,16 @@ def first_table(workbook: CalamineWorkbook, names: list[str]) -> str:
     return max(ranks, key=ranks.__getitem__)
 
 
-def convert(wanted: str | int | None, most_cells: int, most_bytes: int) -> None:
+def convert(wanted: str | int | None, memory: int, most_cells: int, most_bytes: int) -> None:
     """Writes a line of JSON that describes the workbook, then the sheet if there is one."""
+    cap_memory(memory)
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
     names = [s.name for s in workbook.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
     if wanted is None:
         wanted = first_table(workbook, names)
     elif isinstance(wanted, int) and 0 <= wanted < len(names):
         wanted = names[wanted]
-    sheet = load(workbook, str(wanted)) if wanted in names else None
+    sheet = workbook.get_sheet_by_name(wanted, load_merged_cells=False) if wanted in names else None
     width = sheet.width if sheet else 0
     output = io.TextIOWrapper(sys.stdout.buffer, encoding="utf-8", errors="replace", newline="")
     print(json.dumps({"sheets": names, "sheet": wanted, "width": width}), file=output)
@@ -82,6 +79,4 @@ def convert(wanted: str | int | None, most_cells: int, most_bytes: int) -> None:
 
 
 if __name__ == "__main__":
-    request = json.loads(sys.argv[1])
-    cap_memory(request["memory"])
-    convert(request["sheet"], request["cells"], request["bytes"])
+    convert(*json.loads(sys.argv[1]))

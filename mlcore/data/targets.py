@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcore.base.arrays import Flags, Floats
+from mlcore.base.arrays import Floats
 from mlcore.base.errors import DataError
 from mlcore.data.cells import Column, Kind, excerpt, folded, unaccented
 from mlcore.data.inputs import Target, target_column
@@ -22,17 +22,17 @@ _CLASSES_LISTED = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Coded:
-    y: Floats
+class CodedTarget:
+    y: Floats  # ±1 for binary labels
     classes: tuple[object, ...] = ()
-    positive: object = None
-    negative: object = None  # None when several classes stand against the positive one
+    positive_label: object = None
+    negative_label: object = None  # None when several classes stand against the positive one
 
 
 def target_classes(y: Target) -> tuple[object, ...]:
     """The distinct values of a target, in order, whatever their case or padding."""
     column = target_column(y)
-    return _classes(column, ~column.missing())[0]
+    return _classes(column, np.unique(column.values[column.usable()]))
 
 
 def suggest_loss(y: Target) -> str:
@@ -43,39 +43,30 @@ def suggest_loss(y: Target) -> str:
         return "squared"  # the fit will say what is wrong with the column
     if column.kind is not Kind.NUMBER:
         return "logistic" if column.kind is Kind.TEXT else "squared"
-    values = column.values[np.isfinite(column.values)].astype(float)
-    if not values.size:
-        return "squared"
-    low, high = values.min(), values.max()
+    values = column.values[column.usable()].astype(float)
+    low, high = values.min(initial=np.inf), values.max(initial=-np.inf)
     if low < high and ((values == low) | (values == high)).all():
         return "logistic"
     counts = low == 0 and high < 2**53 and (values == np.rint(values)).all()
     return "poisson" if counts and values.mean() < high / 2 else "squared"
 
 
-def code_target(
-    column: Column, rows: Flags | slice, labels: Labels, positive: object, fractions: bool
-) -> Coded:
+def code_target(column: Column, labels: Labels, positive: object, fractions: bool) -> CodedTarget:
     """±1 for a binary loss. For the others, numbers as they are, and two classes as 0 and 1."""
     if column.kind is Kind.DATE:
         raise DataError("target_is_date", column=column.name)
-    if column.kind is Kind.NUMBER:
-        y = column.values[rows].astype(float)
-        if (
-            labels is Labels.COUNTS
-            and (wrong := (y < 0) | (y != np.rint(y)) & (not fractions)).any()
-        ):
-            raise DataError("not_counts", column=column.name, value=float(y[wrong][0]))
-        if labels is not Labels.BINARY:
-            return Coded(y)
-        if (
-            fractions
-            and positive is None
-            and 0 <= y.min() <= y.max() <= 1
-            and len(np.unique(y)) > 2
-        ):
-            return Coded(2 * y - 1)
-    classes, stored = _classes(column, rows)
+    if column.kind is Kind.NUMBER and labels is not Labels.BINARY:
+        y = column.values.astype(float, copy=False)
+        if labels is Labels.COUNTS:
+            wrong = y[y < 0] if fractions else y[(y < 0) | (y != np.rint(y))]
+            if wrong.size:
+                raise DataError("not_counts", column=column.name, value=float(wrong[0]))
+        return CodedTarget(y)
+    stored = np.unique(column.values)
+    proportions = len(stored) > 2 and 0 <= stored[0] < stored[-1] <= 1  # never codes of labels
+    if proportions and fractions and positive is None:
+        return CodedTarget(2 * column.values.astype(float) - 1)
+    classes = _classes(column, stored)
     if positive is not None:
         chosen = _find(positive, classes, column.name)
     elif labels is Labels.BINARY or len(classes) == 2:
@@ -83,24 +74,19 @@ def code_target(
     else:
         raise DataError("target_is_text", column=column.name, classes=_listed(classes))
     others = [label for index, label in enumerate(classes) if index != chosen]
-    y = np.zeros(len(column.values))[rows]
+    y = np.zeros(len(column.values))
     if chosen is not None:
-        y += column.values[rows] == stored[chosen]
-    return Coded(
-        2 * y - 1 if labels is Labels.BINARY else y,
-        classes,
-        positive if chosen is None else classes[chosen],
-        others[0] if len(others) == 1 else None,
-    )
+        y += column.values == stored[chosen]
+        positive = classes[chosen]
+    negative = others[0] if len(others) == 1 else None
+    return CodedTarget(2 * y - 1 if labels is Labels.BINARY else y, classes, positive, negative)
 
 
-def _classes(column: Column, rows: Flags | slice) -> tuple[tuple[object, ...], NDArray[Any]]:
-    """Each class as the user knows it, and as the column stores it."""
-    stored = np.unique(column.values[rows])
+def _classes(column: Column, stored: NDArray[Any]) -> tuple[object, ...]:
+    """The classes that the column stores in this way, as the user knows them."""
     if column.kind is Kind.TEXT:
-        return tuple(column.levels[code] for code in stored), stored
-    labels = stored.tolist()
-    return tuple(int(x) if isinstance(x, float) and x.is_integer() else x for x in labels), stored
+        return tuple(column.levels[code] for code in stored)
+    return tuple(int(x) if isinstance(x, float) and x.is_integer() else x for x in stored.tolist())
 
 
 def _find(positive: object, classes: tuple[object, ...], name: str) -> int | None:
@@ -115,22 +101,19 @@ def _find(positive: object, classes: tuple[object, ...], name: str) -> int | Non
 
 def _usual_positive(classes: tuple[object, ...], column: Column) -> int | None:
     """The index of the class that means yes; None if the only class means no."""
-    if len(classes) > 2:
-        raise DataError(
-            "too_many_classes", column=column.name, found=len(classes), classes=_listed(classes)
-        )
-    if len(classes) == 2 and column.kind is Kind.NUMBER:
+    name, count = column.name, len(classes)
+    if count > 2:
+        raise DataError("too_many_classes", column=name, found=count, classes=_listed(classes))
+    if count == 2 and column.kind is Kind.NUMBER:
         return 1
     words = [unaccented(str(label)) for label in classes]
     assent = [bool(_YES.fullmatch(word)) - bool(_NO.fullmatch(word)) for word in words]
-    if len(classes) == 1:
+    if count == 1:
         if not assent[0]:
-            raise DataError("single_class", column=column.name, label=excerpt(str(classes[0])))
+            raise DataError("single_class", column=name, label=excerpt(str(classes[0])))
         return 0 if assent[0] > 0 else None
-    for index in (0, 1):
-        if len(words[index]) > 2 and re.fullmatch(
-            _NEGATION + re.escape(words[index]), words[1 - index]
-        ):
+    for index, (word, other) in enumerate([words, words[::-1]]):
+        if len(word) > 2 and re.fullmatch(_NEGATION + re.escape(word), other):
             return index
     return 0 if assent[0] > assent[1] else 1  # failing any sign, the second in order, as in R
 

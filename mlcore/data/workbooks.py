@@ -7,7 +7,7 @@ import sys
 import zipfile
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeGuard
+from typing import Any, TypeGuard
 
 from mlcore.base.errors import DataError
 from mlcore.data import limits
@@ -25,23 +25,19 @@ def is_workbook(data: bytes | str) -> TypeGuard[bytes]:
 
 
 def sheet_names(data: bytes) -> tuple[str, ...]:
-    return tuple(json.loads(_convert(data, _NO_SHEET))["sheets"])
+    return tuple(_convert(data, _NO_SHEET)[0]["sheets"])
 
 
-def read_sheet(data: bytes, sheet: str | int | None) -> tuple[Grid, tuple[str, ...], str]:
-    """The cells of one sheet, the names of all the sheets, and the name of this one."""
-    description, _, text = _convert(data, sheet).partition(b"\n")
-    found = json.loads(description)
-    if found["sheet"] not in found["sheets"]:
-        raise DataError("unknown_sheet", sheet=str(sheet), sheets=found["sheets"])
+def read_sheet(data: bytes, wanted: str | int | None) -> Grid:
+    found, text = _convert(data, wanted)
+    sheet, sheets = found["sheet"], found["sheets"]
+    if sheet not in sheets:
+        raise DataError("unknown_sheet", sheet=str(wanted), sheets=sheets)
     limits.check_bytes(len(text))
     if not text:
-        raise DataError("empty_sheet", sheet=found["sheet"])
-    return (
-        replace(split(text, ",", found["width"]), separator=""),
-        tuple(found["sheets"]),
-        found["sheet"],
-    )
+        raise DataError("empty_sheet", sheet=sheet)
+    grid = split(text, ",", found["width"])
+    return replace(grid, separator="", sheets=tuple(sheets), sheet=sheet)
 
 
 def _check_unpacked_size(data: bytes) -> None:
@@ -54,26 +50,20 @@ def _check_unpacked_size(data: bytes) -> None:
         raise DataError("workbook_too_large", limit=limits.MAX_UNPACKED_BYTES // limits.MEGABYTE)
 
 
-def _convert(data: bytes, sheet: str | int | None) -> bytes:
+def _convert(data: bytes, sheet: str | int | None) -> tuple[dict[str, Any], bytes]:
+    """A description of the workbook, and the sheet as CSV."""
     if data.startswith(_ZIP):
         _check_unpacked_size(data)
-    request = {
-        "sheet": sheet,
-        "memory": limits.MAX_WORKBOOK_MEMORY,
-        "cells": limits.MAX_SHEET_CELLS,
-        "bytes": limits.MAX_BYTES,
-    }
+    request = [sheet, limits.MAX_WORKBOOK_MEMORY, limits.MAX_SHEET_CELLS, limits.MAX_BYTES]
+    command = [sys.executable, "-P", str(_CONVERTER), json.dumps(request)]
+    seconds = limits.MAX_WORKBOOK_SECONDS
     try:
-        done = subprocess.run(
-            [sys.executable, "-P", _CONVERTER, json.dumps(request)],
-            input=data,
-            capture_output=True,
-            timeout=limits.MAX_WORKBOOK_SECONDS,
-        )
+        done = subprocess.run(command, input=data, capture_output=True, timeout=seconds)
     except subprocess.TimeoutExpired:
-        raise DataError("workbook_too_slow", limit=limits.MAX_WORKBOOK_SECONDS) from None
+        raise DataError("workbook_too_slow", limit=seconds) from None
     if not done.returncode:
-        return done.stdout
+        description, _, text = done.stdout.partition(b"\n")
+        return json.loads(description), text
     if any(sign in done.stderr for sign in _OUT_OF_MEMORY):
         raise DataError("sheet_too_large", limit=limits.MAX_SHEET_CELLS)
     raise DataError("broken_workbook")
