@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from mlcore.base.arrays import Flags
-from mlcore.data.cells import Doubt, release_memory
+from mlcore.data.cells import Doubt, Kind, Meaning, release_memory
 
 Cells: TypeAlias = pa.Array  # of strings; a null is an empty cell
 _Result = TypeVar("_Result")
@@ -23,6 +23,14 @@ _SAMPLE_SIZE = 101
 def doubt_at(code: str, cells: Cells, suspects: Flags) -> Doubt:
     row = int(suspects.argmax())
     return Doubt(code, cells[row].as_py(), row + 1)
+
+
+def weigh(kind: Kind, cells: Cells, readings: dict[str, NDArray[Any]]) -> Meaning:
+    """Given the values under each convention that fits: two that disagree are a doubt."""
+    (convention, values), *others = readings.items()
+    if others and (differ := flags(cells.is_valid()) & (values != others[0][1])).any():
+        return Meaning(kind, doubt=doubt_at(f"ambiguous_{kind}", cells, differ), readings=readings)
+    return Meaning(kind, values, "" if others else convention)
 
 
 def flags(mask: pa.Array) -> Flags:

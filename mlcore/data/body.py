@@ -1,8 +1,7 @@
 """The named columns of a grid, once its layout is known."""
 
-from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any
 
 import numpy as np
@@ -11,8 +10,8 @@ import pyarrow.compute as pc
 
 from mlcore.base.arrays import Indices
 from mlcore.base.errors import DataError
-from mlcore.data.arrow import Cells, flags, for_each, matching
-from mlcore.data.cells import Doubt, Kind
+from mlcore.data.arrow import Cells, blanked, flags, for_each, matching
+from mlcore.data.cells import MISSING_MARKS, QUOTED_NA, Doubt, Kind, Meaning, unaccented
 from mlcore.data.columns import interpret
 from mlcore.data.conventions import settle
 from mlcore.data.dates import as_serial_dates
@@ -69,16 +68,27 @@ def read_body(grid: Grid, header: list[str], lines: Indices, options: Options) -
     check_table_size(len(lines), len(kept))
     names, columns = _unique([names[j] for j in kept]), [columns[j] for j in kept]
     meanings = list(map(as_serial_dates, names, for_each(interpret, columns, len(lines))))
-    settled, decimal, day_first = settle(columns, meanings, grid.separator, options)
+    meanings, decimal, day_first = settle(meanings, grid.separator, options)
     values, reports = {}, []
-    for name, meaning, (column, doubt) in zip(names, meanings, settled, strict=True):
-        values[name] = column
-        reports.append(ColumnReport(name, meaning.kind, int(pd.isna(column).sum()), doubt))
+    for name, cells, meaning in zip(names, columns, meanings, strict=True):
+        values[name] = column = _stored(cells, meaning)
+        reports.append(ColumnReport(name, meaning.kind, int(pd.isna(column).sum()), meaning.doubt))
     table = pd.DataFrame(values, index=row_names, copy=False)
     named = max((j for j, name in enumerate(header, 1) if name), default=len(header) or usual)
     short = int(np.count_nonzero(lengths < named))
     index_name = None if row_names is None else "V1"
     return Body(table, tuple(reports), lines, decimal, day_first, index_name, short)
+
+
+def _stored(cells: Cells, meaning: Meaning) -> Any:
+    """A label that spells NA makes a Categorical, the one type in which it is not missing."""
+    if meaning.values is not None:
+        return meaning.values
+    text = pd.Series(pd.array(blanked(cells, MISSING_MARKS), dtype="str"))
+    if meaning.doubt or not (text == QUOTED_NA).any():
+        return text.array
+    labels = text.replace(QUOTED_NA, "NA")
+    return pd.Categorical(labels, sorted(labels.dropna().unique(), key=unaccented))
 
 
 def _check_lengths(grid: Grid, lines: Indices, cells: list[Cells], width: int, usual: int) -> None:
@@ -104,7 +114,7 @@ def _all_differ(cells: Cells) -> bool:
 def _row_names(cells: Cells, certain: bool) -> "pd.Index[Any] | None":
     """An unnamed first column as an index, unless it holds data such as years or dates."""
     meaning = interpret(cells)
-    numbers = meaning.readings.get("") if meaning.kind is Kind.NUMBER else None
+    numbers = meaning.values if meaning.kind is Kind.NUMBER and not meaning.convention else None
     if numbers is not None and numbers[0] in (0, 1) and (numbers[1:] == numbers[:-1] + 1).all():
         return pd.RangeIndex(len(cells))
     if certain or (meaning.kind is Kind.TEXT and _all_differ(cells)):
@@ -116,11 +126,9 @@ def _unique(names: list[str]) -> list[str]:
     """V1, V2… for columns with no name and x, x.1, x.2… for a repeated one, as in R."""
     visible = (" ".join(name.translate(_ZERO_WIDTH).split()) for name in names)
     names = [name or f"V{j}" for j, name in enumerate(visible, 1)]
-    taken, repeats = set(names), Counter[str]()
+    taken = set(names)
     for j, name in enumerate(names):
         if name in names[:j]:
-            while names[j] in taken:
-                repeats[name] += 1
-                names[j] = f"{name}.{repeats[name]}"
+            names[j] = next(new for n in count(1) if (new := f"{name}.{n}") not in taken)
             taken.add(names[j])
     return names

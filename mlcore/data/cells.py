@@ -47,15 +47,13 @@ class Doubt:
 
 @dataclass(frozen=True, eq=False)
 class Meaning:
-    """What a column of text holds.
-
-    `readings` has the values under each convention that fits every cell: a decimal mark, an order
-    of day and month, or "" when the convention makes no difference. Two readings are a doubt.
-    """
+    """What a column of text holds. A convention is a decimal mark, or an order of day and month."""
 
     kind: Kind
-    readings: dict[str, NDArray[Any]] = field(default_factory=dict)
+    values: NDArray[Any] | None = None  # None for text, and for a column in doubt
+    convention: str = ""  # the one that the cells show, if any
     doubt: Doubt | None = None
+    readings: dict[str, NDArray[Any]] = field(default_factory=dict)  # if two conventions fit
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,7 @@ from mlcore.data.dates import as_compact_dates, is_date, read_dates
 from mlcore.data.limits import MAX_LEVELS
 from mlcore.data.numerals import is_number, read_numbers, read_plain_numbers, strip_other_unit
 
-_NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal", "empty"}
+_NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty"}
 # What statistical offices write after a figure: Eurostat's flags, (p), [1], a star.
 _FLAGGED = re.compile(
     r"([0-9%:])(?: [bcdefnprsuz]{1,3}|p| ?[*†]+|"
@@ -36,19 +36,18 @@ def is_word(cell: str) -> bool:
 def interpret(cells: Cells) -> Meaning:
     """What trimmed cells hold: numbers or dates if most of them do, otherwise text."""
     meaning = _as_written(cells)
-    if meaning.readings or not (meaning.doubt or any(map(_FLAGGED.search, sample(cells)))):
+    understood = meaning.values is not None or meaning.readings
+    if understood or not (meaning.doubt or any(map(_FLAGGED.search, sample(cells)))):
         return meaning
     # Numbers have no leading zeros beside 2A or 97X: these are codes.
     present = blanked(cells, GAP_MARKS).drop_null()
     if matching(present, "[A-Z]*[0-9][0-9A-Z]*").all() and matching(present, "0[0-9]+").any():
         return Meaning(Kind.TEXT)
+    has_units = matching(cells, ".*[0-9] ?[a-z]*[aghklm][a-z]*").any()
+    if has_units and matching(cells, ".*[0-9] [a-z]+").any():
+        return meaning  # beside 12 h, the d of 3 d is a unit too
     bare = _as_written(pc.replace_substring_regex(cells, _FLAGGED.pattern, r"\1"))
-    # Beside 12 h, the d of 3 d is a unit too.
-    units = (
-        matching(cells, ".*[0-9] [a-z]+").any()
-        and matching(cells, ".*[0-9] ?[a-z]*[aghklm][a-z]*").any()
-    )
-    return meaning if units or bare.kind is Kind.TEXT else bare
+    return meaning if bare.kind is Kind.TEXT else bare
 
 
 def _as_written(cells: Cells) -> Meaning:
@@ -57,9 +56,7 @@ def _as_written(cells: Cells) -> Meaning:
     filled = blanked(cells, GAP_MARKS)
     if filled.null_count == len(filled):
         empty = blanked(cells, MISSING_MARKS).null_count == len(cells)
-        return (
-            Meaning(Kind.NUMBER, {"": np.full(len(cells), np.nan)}) if empty else Meaning(Kind.TEXT)
-        )
+        return Meaning(Kind.NUMBER, np.full(len(cells), np.nan)) if empty else Meaning(Kind.TEXT)
     if _mostly(is_number, filled):
         return as_compact_dates(read_numbers(filled))
     if _mostly(is_date, filled):
@@ -85,17 +82,15 @@ def from_series(values: "pd.Series[Any] | NDArray[Any]", name: str) -> Column:
     content = pd.api.types.infer_dtype(series, skipna=True)
     if content == "boolean" and not series.hasnans:
         return Column(name, Kind.NUMBER, series.to_numpy(bool))
-    if content in _NUMERIC or content == "boolean":
+    if content in _NUMERIC:
         return Column(name, Kind.NUMBER, series.to_numpy(float, na_value=np.nan))
     if content in ("timedelta", "timedelta64"):
-        return Column(
-            name, Kind.NUMBER, pd.to_timedelta(series).to_numpy() / np.timedelta64(1, "D")
-        )
+        days = pd.to_timedelta(series).to_numpy() / np.timedelta64(1, "D")
+        return Column(name, Kind.NUMBER, days)
     if content in ("date", "datetime", "datetime64"):
         return Column(name, Kind.DATE, pd.to_datetime(series, utc=True).to_numpy("datetime64[us]"))
-    if content == "complex" or (
-        content != "string" and any(map(pd.api.types.is_list_like, series))
-    ):
+    nested = content != "string" and any(map(pd.api.types.is_list_like, series))
+    if nested or content == "complex":
         raise DataError("not_single_values", column=name)
     return _from_text(name, _as_cells(series))
 
@@ -108,9 +103,8 @@ def _from_text(name: str, cells: Cells) -> Column:
     meaning = interpret(cells)
     if meaning.doubt:
         raise meaning.doubt.error(name)
-    if meaning.readings:
-        (values,) = meaning.readings.values()
-        return Column(name, meaning.kind, values)
+    if meaning.values is not None:
+        return Column(name, meaning.kind, meaning.values)
     encoded = cells.dictionary_encode()
     labels = blanked(encoded.dictionary, MISSING_MARKS)
     return _categories(name, labels, encoded.indices.fill_null(-1).to_numpy())

@@ -1,6 +1,7 @@
 """Dates as people write them: 2026-04-03, 03/04/2026 14:30, 3 avril 2026, Apr 3, 2026."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from mlcore.data.arrow import Cells, doubt_at, flags
+from mlcore.data.arrow import Cells, doubt_at, flags, weigh
 from mlcore.data.cells import Kind, Meaning
 
 DAY_FIRST, MONTH_FIRST = "day first", "month first"
@@ -39,6 +40,7 @@ _GAP = "[-/ \u00a0]"
 _WEEKDAY = r"(?:le )?(?:(?:mon|tue|wed|thu|fri|sat|sun|lun|mar|mer|jeu|ven|sam|dim)[a-z]*\.?,? )?"
 _ZONES = dict(z=0, utc=0, gmt=0, wet=0, west=1, bst=1, cet=1, cest=2, eet=2, eest=3)
 _ZONES |= dict(est=-5, edt=-4, cst=-6, cdt=-5, mst=-7, mdt=-6, pst=-8, pdt=-7)
+_SIGNS = {"+": 1, "-": -1, "−": -1}
 _TIME = (
     r"(?:(?:t|,? +| à | at )(?P<hour>\d\d?) ?[:h] ?(?P<minute>[0-5]\d)?"
     "(?::(?P<second>[0-5][0-9](?:[.][0-9]+)?))?[ \u202f]?(?:(?P<half>[ap])[.]? ?m[.]?)?"
@@ -80,48 +82,38 @@ def is_date(cell: str) -> bool:
 def read_dates(cells: Cells) -> Meaning:
     """The readings of a column that is mostly dates. Times with a zone are brought to UTC."""
     if _ISO.fullmatch(cells.drop_null()[0].as_py()):
-        try:
-            return Meaning(Kind.DATE, {"": np.array(pc.cast(cells, pa.timestamp("us")))})
-        except pa.ArrowInvalid:
-            pass  # some cell is spelled another way
+        with suppress(pa.ArrowInvalid):  # some cell is spelled another way
+            return Meaning(Kind.DATE, np.array(pc.cast(cells, pa.timestamp("us"))))
     blocks = (cells[first : first + _BLOCK] for first in range(0, len(cells), _BLOCK))
-    by_day, by_month = map(np.concatenate, zip(*map(_parse, blocks), strict=True))
-    present = flags(cells.is_valid())
-    readings = {DAY_FIRST: by_day, MONTH_FIRST: by_month}
-    misfits = {order: present & np.isnat(dates) for order, dates in readings.items()}
-    readings = {order: dates for order, dates in readings.items() if not misfits[order].any()}
-    if not readings:
-        fewest = min(misfits.values(), key=np.count_nonzero)
-        return Meaning(Kind.DATE, doubt=doubt_at("not_a_date", cells, fewest))
-    if len(readings) == 1:
-        return Meaning(Kind.DATE, readings)
-    differ = present & (by_day != by_month)
-    if differ.any():
-        return Meaning(Kind.DATE, readings, doubt_at("ambiguous_date", cells, differ))
-    return Meaning(Kind.DATE, {"": by_day})
+    readings = dict(zip((DAY_FIRST, MONTH_FIRST), np.hstack([*map(_parse, blocks)]), strict=True))
+    misfits = {order: flags(cells.is_valid()) & np.isnat(readings[order]) for order in readings}
+    if fitting := {order: readings[order] for order in readings if not misfits[order].any()}:
+        return weigh(Kind.DATE, cells, fitting)
+    fewest = min(misfits.values(), key=np.count_nonzero)
+    return Meaning(Kind.DATE, doubt=doubt_at("not_a_date", cells, fewest))
 
 
 def as_compact_dates(numbers: Meaning) -> Meaning:
     """Dates if every number reads like 20260403, and too many differ for that to be chance."""
-    values = numbers.readings.get("")
+    values = None if numbers.convention else numbers.values
     if values is None or not 1900_01_01 <= np.nanmin(values) <= np.nanmax(values) <= 2099_12_31:
         return numbers
     codes, distinct = pd.factorize(values)
     dates = pd.to_datetime(distinct.astype(int).astype(str), format="%Y%m%d", errors="coerce")
     if len(distinct) < _FEWEST_COMPACT_DATES or dates.hasnans:
         return numbers
-    return Meaning(Kind.DATE, {"": np.append(dates.to_numpy("datetime64[us]"), _NOT_A_DATE)[codes]})
+    return Meaning(Kind.DATE, np.append(dates.to_numpy("datetime64[us]"), _NOT_A_DATE)[codes])
 
 
 def as_serial_dates(name: str, numbers: Meaning) -> Meaning:
     """Dates if the column is named as such and holds a spreadsheet's day numbers, 1955 to 2064."""
-    values = next(iter(numbers.readings.values()), None) if _DATE_NAME.search(name) else None
-    if values is None or numbers.kind is Kind.DATE or numbers.doubt:
+    values = numbers.values
+    if values is None or numbers.kind is Kind.DATE or not _DATE_NAME.search(name):
         return numbers
     if not 20_000 <= np.fmin.reduce(values) <= np.fmax.reduce(values) <= 60_000:
         return numbers
     days = np.rint(values * 86_400.0).astype("timedelta64[s]")
-    return Meaning(Kind.DATE, {"": np.datetime64("1899-12-30", "us") + days})
+    return Meaning(Kind.DATE, np.datetime64("1899-12-30", "us") + days)
 
 
 def _parse(cells: Cells) -> NDArray[np.datetime64]:
@@ -147,9 +139,6 @@ def _assemble(parts: dict[str, Cells]) -> NDArray[Any]:
     def number(name: str) -> NDArray[Any]:
         return np.array(pc.cast(pc.utf8_lpad(parts[name], 1, "0"), pa.float64()))
 
-    def reads(name: str, text: str) -> NDArray[np.bool_]:
-        return flags(pc.equal(parts[name], text))
-
     def looked_up(name: str, table: dict[str, int]) -> NDArray[Any]:
         known = pc.index_in(parts[name], pa.array(list(table), parts[name].type))
         return np.asarray(np.take([*table.values(), 0], known.fill_null(-1)))
@@ -163,9 +152,8 @@ def _assemble(parts: dict[str, Cells]) -> NDArray[Any]:
 
     hour = number("hour")
     exists = (month > 0) & (date.astype("datetime64[M]") == first) & (hour <= 24)
-    hour = np.where(reads("half", ""), hour, hour % 12 + 12 * reads("half", "p"))
-    zone = (60 * number("zone_hour") + number("zone_minute")) * (2 * reads("zone_sign", "+") - 1)
-    seconds = 60 * (60 * (hour - looked_up("zone", _ZONES)) + number("minute") - zone) + number(
-        "second"
-    )
-    return np.where(exists, date + np.rint(seconds * 1e6).astype("timedelta64[us]"), _NOT_A_DATE)
+    hour = np.choose(looked_up("half", {"a": 1, "p": 2}), [hour, hour % 12, hour % 12 + 12])
+    zone = (60 * number("zone_hour") + number("zone_minute")) * looked_up("zone_sign", _SIGNS)
+    minutes = 60 * (hour - looked_up("zone", _ZONES)) + number("minute") - zone
+    time = np.rint((60 * minutes + number("second")) * 1e6).astype("timedelta64[us]")
+    return np.where(exists, date + time, _NOT_A_DATE)

@@ -65,14 +65,12 @@ def read_text(content: bytes | str, separator: str | None, decimal: str | None) 
 def _is_prose(head: bytes, trial: _Trial) -> bool:
     """Mostly sentences, which no separator cuts into even rows or into numbers."""
     lines = [row[0][:200] for row in _rows(head, NO_SEPARATOR)]
-    even = trial.regular > 0.9 and (
-        len(lines) > 3 or (trial.separator != " " and b", " not in head)
-    )
+    could_be_chance = len(lines) <= 3 and (trial.separator == " " or b", " in head)
+    even = trial.regular > 0.9 and not could_be_chance
     numeric = trial.values > (0.2 if trial.separator == " " else 0.01)
     sentences = sum(len(line) for line in lines if _SENTENCE.search(line))
-    return not (even or numeric or any(map(is_value, lines[-1:]))) and 2 * sentences > sum(
-        map(len, lines)
-    )
+    wordy = 2 * sentences > sum(map(len, lines))
+    return wordy and not (even or numeric or is_value(lines[-1]))
 
 
 def _clean(content: bytes | str) -> bytes:
@@ -124,9 +122,7 @@ def _find_separator(head: bytes, decimal: str | None) -> _Trial:
     as_regular = spaces.regular >= max(best.regular, _LEAST_REGULAR)
     if (as_regular and gain > needed) or spaces.regular - best.regular == 1:
         best = spaces
-    if best.separator in ", " and _is_one_column(head, best, decimal):
-        return one_column
-    return best
+    return one_column if best.separator in ", " and _is_one_column(head, best, decimal) else best
 
 
 def _is_one_column(head: bytes, trial: _Trial, decimal: str | None) -> bool:

@@ -83,7 +83,7 @@ def prepare(
         columns = columns_of(table)
         kept = _complete_rows([*columns, target])
         matrix, terms = _encode(columns, kept, intercept, limits)
-    target = replace(target, values=target.values[kept])
+    target = replace(target, values=target.values[kept])  # a copy, which may become y
     return Design(
         **vars(code_target(target, labels, positive, fractions)),
         X=matrix,

@@ -81,9 +81,8 @@ class _Shape:
         return bool(words) and not self.values(line) and unlike_a_row
 
     def is_title(self, line: Line) -> bool:
-        return line.is_comment or (
-            self.is_narrow(line) and not self.is_data(line) and is_word(line.first)
-        )
+        few_words = self.is_narrow(line) and not self.is_data(line) and is_word(line.first)
+        return few_words or line.is_comment
 
     def is_note(self, line: Line, after_gap: bool) -> bool:
         words, values, narrow = self.words(line), self.values(line), self.is_narrow(line)
@@ -143,9 +142,8 @@ def find_layout(grid: Grid, options: Options) -> Layout:
     repeats = _repeats(grid, heading, rest[1:-1], shape)
     reasons = {line.number: "description" for line in lead} | dict.fromkeys(joined, "names")
     reasons |= dict.fromkeys(repeats.tolist(), "repeated_header")
-    return Layout(
-        heading.number, names, np.setdiff1d(rest, repeats) if repeats.size else rest, reasons
-    )
+    body = np.setdiff1d(rest, repeats) if repeats.size else rest
+    return Layout(heading.number, names, body, reasons)
 
 
 def _new_tables(grid: Grid, lines: Indices) -> Iterator[int]:

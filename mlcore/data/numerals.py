@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from mlcore.base.arrays import Floats
-from mlcore.data.arrow import Cells, characters, doubt_at, flags, matching, sample
+from mlcore.data.arrow import Cells, characters, doubt_at, flags, matching, sample, weigh
 from mlcore.data.cells import Kind, Meaning
 
 DECIMAL_MARKS = (".", ",")
@@ -74,7 +74,7 @@ def read_plain_numbers(cells: Cells) -> Meaning | None:
         values = _floats(_with_points(cells) if marks == "," else cells)
     except pa.ArrowInvalid:
         return None
-    return Meaning(Kind.NUMBER, {marks: values if marks else _whole_if_possible(values)})
+    return Meaning(Kind.NUMBER, values if marks else _whole_if_possible(values), marks)
 
 
 def read_numbers(cells: Cells) -> Meaning:
@@ -94,26 +94,18 @@ def read_numbers(cells: Cells) -> Meaning:
     unit = _unit(present)
     if unit and (others := _in_another_unit(cells, unit)).any():
         return Meaning(Kind.NUMBER, doubt=doubt_at("mixed_units", cells, others))
-    readings = {mark: np.full(len(cells), np.nan) for mark in fitting}
-    for mark, values in readings.items():
-        values[flags(cells.is_valid())] = _undressed(present, mark, unit)
     if not marks:
-        return Meaning(Kind.NUMBER, {"": _whole_if_possible(readings["."])})
-    if len(readings) == 1:
-        return Meaning(Kind.NUMBER, readings)
-    doubt = doubt_at("ambiguous_number", cells, matching(cells, ".*[.,].*"))
-    return Meaning(Kind.NUMBER, readings, doubt)
+        return Meaning(Kind.NUMBER, _whole_if_possible(_undressed(cells, ".", unit)))
+    return weigh(Kind.NUMBER, cells, {mark: _undressed(cells, mark, unit) for mark in fitting})
 
 
 def strip_other_unit(cells: Cells) -> Cells | None:
     """`cells` less a word that follows their numbers, as in "12 pts", if they share one."""
     examples = set(sample(cells))
     units = Counter(found[1] for cell in examples if (found := _ANY_UNIT.fullmatch(cell)))
-    if not units:
-        return None
-    ((unit, count),) = units.most_common(1)
+    unit = max(units, key=units.__getitem__, default="")
     # "1 room", "2 rooms" and "studio" are labels.
-    if count < min(len(examples), _MOST_LABELS + 1):
+    if units[unit] < min(len(examples), _MOST_LABELS + 1):
         return None
     return pc.replace_substring_regex(cells, rf"([0-9])[{_SPACES}]?\Q{unit}\Es?$", r"\1")
 
@@ -134,16 +126,16 @@ def _with_points(cells: Cells) -> Cells:
 
 def _undressed(cells: Cells, mark: str, unit: str) -> Floats:
     """The values of well-formed numbers, once their unit and thousands marks are taken off."""
-    column = pa.ListArray.from_arrays([0, len(cells)], cells)
+    column = pa.ListArray.from_arrays([0, len(cells)], cells.fill_null("0"))
     text = bytes(pc.binary_join(column, pa.scalar("\n", cells.type))[0].as_buffer())
     for old, new in ((unit, ""), ("−", "-"), ("–", "-")):
         text = text.replace(old.encode(), new.encode()) if old else text
     kept = b"0123456789eE+-(\ninftyINF" + mark.encode()
     text = text.translate(bytes.maketrans(b",(", b".-"), bytes(set(range(256)) - set(kept)))
-    cells = pc.split_pattern(pa.array([text], pa.string()), "\n").flatten()
+    bare = pc.split_pattern(pa.array([text], pa.string()), "\n").flatten()
     if b"-\n" in text or text.endswith(b"-"):
-        cells = pc.replace_substring_regex(cells, "^(.*)-$", r"-\1")
-    return _floats(cells)
+        bare = pc.replace_substring_regex(bare, "^(.*)-$", r"-\1")
+    return np.where(flags(cells.is_valid()), _floats(bare), np.nan)
 
 
 def _floats(cells: Cells) -> Floats:
@@ -167,18 +159,16 @@ def _in_another_unit(cells: Cells, unit: str) -> NDArray[np.bool_]:
 
 def _whole_if_possible(values: Floats) -> NDArray[Any]:
     """Integers for a column written with no decimals and no gaps, as pandas gives."""
-    if values.min() > -(2**53) and values.max() < 2**53:
+    if -(2**53) < values.min() <= values.max() < 2**53:
         whole = values.astype(np.int64)
-        if (whole == values).all():
-            return whole
+        return whole if (whole == values).all() else values
     return values
 
 
 def _unreadable(cells: Cells) -> Meaning:
     present = flags(cells.is_valid())
     misfits = [present & ~matching(cells, pattern) for pattern in _PATTERNS.values()]
-    words = misfits[0] & misfits[1]
-    if words.any():
+    if (words := misfits[0] & misfits[1]).any():
         return Meaning(Kind.NUMBER, doubt=doubt_at("stray_word", cells, words))
     fewest = min(misfits, key=np.count_nonzero)
     return Meaning(Kind.NUMBER, doubt=doubt_at("mixed_decimal_marks", cells, fewest))

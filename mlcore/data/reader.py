@@ -73,16 +73,17 @@ def _read(grid: Grid, options: Options) -> Reading:
     layout = find_layout(grid, options)
     first, last = options.get("first_row"), options.get("last_row")
     chosen = range(first or 0, len(grid.lengths) if last is None else last + 1)
-    kept = [line for line in options.get("keep", ()) if line in chosen and line != layout.header]
+    keep = [line for line in options.get("keep", ()) if line in chosen and line != layout.header]
     body = read_body(grid, layout.names, layout.body, options)
     found = find_summaries(body.table, body.lines, first is None, last is None)
-    if found.size or kept:
+    if found.size or keep:
         del body  # so that the table is not held twice
-        lines = np.union1d(np.setdiff1d(layout.body, found), np.intersect1d(grid.filled, kept))
+        lines = np.union1d(np.setdiff1d(layout.body, found), np.intersect1d(grid.filled, keep))
         body = read_body(grid, layout.names, lines.astype(int), options)
     reasons = layout.reasons | dict.fromkeys(found.tolist(), "summary")
-    out = np.setdiff1d(grid.filled, body.lines, assume_unique=True)
-    out = out[out != layout.header]
+    unread = np.ones(len(grid.lengths), dtype=bool)
+    unread[body.lines] = False
+    out = grid.filled[unread[grid.filled] & (grid.filled != layout.header)]
     start, end = int(body.lines[0]), int(body.lines[-1])
 
     def left_out(line: Line) -> LeftOut:

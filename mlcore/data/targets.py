@@ -63,8 +63,8 @@ def code_target(column: Column, labels: Labels, positive: object, fractions: boo
                 raise DataError("not_counts", column=column.name, value=float(wrong[0]))
         return CodedTarget(y)
     stored = np.unique(column.values)
-    proportions = len(stored) > 2 and 0 <= stored[0] < stored[-1] <= 1  # never codes of labels
-    if proportions and fractions and positive is None:
+    proportions = column.kind is Kind.NUMBER and 0 <= stored[0] < stored[-1] <= 1
+    if proportions and len(stored) > 2 and fractions and positive is None:
         return CodedTarget(2 * column.values.astype(float) - 1)
     classes = _classes(column, stored)
     if positive is not None:
@@ -83,7 +83,7 @@ def code_target(column: Column, labels: Labels, positive: object, fractions: boo
 
 
 def _classes(column: Column, stored: NDArray[Any]) -> tuple[object, ...]:
-    """The classes that the column stores in this way, as the user knows them."""
+    """The column's `stored` values, as the user knows them."""
     if column.kind is Kind.TEXT:
         return tuple(column.levels[code] for code in stored)
     return tuple(int(x) if isinstance(x, float) and x.is_integer() else x for x in stored.tolist())
