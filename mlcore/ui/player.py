@@ -37,10 +37,10 @@ def send_late() -> None:
     """Compute and send what the picture left for later. Call it when all else is sent."""
     picture = _awaiting.get()
     _awaiting.set(None)
-    if picture and any(card.late for card in picture.cards):
-        _component("receiveCards")(data=picture.late_cards_json().encode(), key="late-cards")
     if picture and picture.late:
         _component("receiveLate")(data=picture.late().json.encode(), key="late")
+    if picture and any(card.late for card in picture.cards):
+        _component("receiveCards")(data=picture.late_cards_json().encode(), key="late-cards")
 
 
 def change_and_replay(changes: Changes) -> None:
