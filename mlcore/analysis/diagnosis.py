@@ -78,8 +78,9 @@ def _with_alpha(trials: Trials) -> Cause:
         return _why_slow(trials) or Cause.UNFINISHED
     if later.diverged and path.above_limit(0):
         return Cause.ALPHA_ABOVE_LIMIT
-    restless = bounces and 4 * later.late >= min(now.last, now.late)
-    thrashes = restless and 20 * later.late > start.late and path.alpha > 2 * trials.usual_alpha
+    restless = bounces and _stirs(path) and 4 * later.late >= min(now.last, now.late)
+    bold = path.alpha > 2 * trials.usual_alpha or not _stable_at_optimum(path, path.alpha)
+    thrashes = restless and bold and 20 * later.late > start.late
     lost = later.diverged or (rose and later.late > 0)
     if smaller_cures and (lost or thrashes):
         return Cause.ALPHA_TOO_LARGE
@@ -92,7 +93,8 @@ def _with_alpha(trials: Trials) -> Cause:
     if lost:
         return Cause.UNKNOWN
     steady = not sooner.closer(later, 1) and _stable_at_optimum(path, path.alpha)
-    gains = steady and later.closer(now, 3) and sooner.closer(now, 1.25)
+    # A zigzag can end on a lucky step, which more steps would not improve on.
+    gains = steady and later.closer(now, 3) and sooner.closer(now, 1.25) and sooner.late < now.last
     return _why_slow(trials) or (Cause.UNFINISHED if gains else Cause.UNKNOWN)
 
 
@@ -114,6 +116,13 @@ def _why_slow(trials: Trials) -> Cause | None:
 def _bounces(path: Path) -> bool:
     late = path.costs[len(path.costs) // 2 - 1 :]
     return bool((np.diff(late) > 1e-12 * np.abs(late[1:])).any())
+
+
+def _stirs(path: Path) -> bool:
+    """Whether its moves account for much of the gap, as they do around an optimum."""
+    late = slice(len(path.costs) // 2, None)
+    gaps, at_centre = path.gaps[late], path.cost.value(path.thetas[late].mean(axis=0))
+    return bool(max(np.ptp(gaps), path.costs[late].mean() - at_centre) > gaps.mean() / 4)
 
 
 def _stable_at_optimum(path: Path, alpha: float) -> bool:

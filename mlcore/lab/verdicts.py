@@ -89,6 +89,8 @@ def sentence(t: Translator, trace: Trace, cause: Cause | None = None) -> str:
     if cause is None:
         return t("status.alone", ending=ending)
     why = _convergence(trace) if cause is Cause.MINIMUM else str(cause)
+    if why == "started_there":
+        return t("cause.started_there")
     if cause is Cause.NOISE and trace.run.decay:
         why = "fading_noise"
     limit = stability_limit(trace.cost, trace.run)
@@ -101,7 +103,8 @@ def sentence(t: Translator, trace: Trace, cause: Cause | None = None) -> str:
 
 def _ending(t: Translator, trace: Trace, cause: Cause | None) -> str:
     first, last = float(trace.costs[0]), float(trace.costs[-1])
-    steps = t("status.one_step") if trace.steps == 1 else t("status.steps", count=trace.steps)
+    # A first step that overflowed is not kept, but it was taken.
+    steps = t("status.one_step") if trace.steps <= 1 else t("status.steps", count=trace.steps)
     gap = t.number(trace.gaps[-1], 2)
     if cause is Cause.ARRIVED:
         return t("status.arrived", steps=steps, gap=gap)

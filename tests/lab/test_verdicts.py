@@ -157,6 +157,7 @@ def test_verdicts_and_cures_stand_up_to_other_runs(data, loss):
         ("data=bowl&methods=gd&alpha.gd=0.25&theta1=0", "lucky_start", None),
         ("data=bowl&methods=gd&alpha.gd=9&theta0=0&theta1=0", "started_there", None),
         ("methods=newton", "exact_model", None),
+        ("data=bowl&condition=1&methods=gd&alpha.gd=2", "alpha_too_large", "alpha.gd"),
         ("methods=sgd", "noise", "decay"),
         ("methods=sgd&loss=logistic&steps=500", "noise", "decay"),
         ("methods=minibatch&loss=poisson&steps=200", "noise", "decay"),
@@ -205,6 +206,20 @@ def test_following_the_buttons_only_ever_gets_closer(query):
             break
         lab = Lab(after(lab, cure.changes).experiment)
     assert (np.diff(left) < 0).all() and left[-1] < left[0] / 100
+
+
+@pytest.mark.parametrize(
+    ("query", "untrue"),
+    [
+        ("data=counts&theta0=5&theta1=5&methods=sgd&alpha.sgd=1e-6", "fluctuating"),
+        ("m=3&loss=absolute&methods=gd&steps=500&decay=0.01", "more steps"),
+        ("data=counts&theta0=5&theta1=5&methods=gd", "0 steps"),
+        ("data=rosenbrock&methods=bfgs&theta0=1&theta1=1", "1 step"),
+    ],
+)
+def test_near_misses_are_not_claimed(query, untrue):
+    lab = lab_of(query)
+    assert untrue not in verdict(lab, lab.experiment.selected)[0]
 
 
 def test_a_coin_at_its_optimum_is_not_called_quadratic():

@@ -97,7 +97,7 @@ def _slider(lab: Lab, ladder: _Ladder) -> Slider:
     mark = None
     if (limit := _limit(lab, ladder.run)) and limit.alpha <= alphas[-1] and not lab.predicting:
         at = float(np.interp(np.log(limit.alpha), np.log(alphas), np.arange(len(alphas))))
-        label = t("slider.limit" if limit.sharp else "slider.safe", alpha=t.number(limit.alpha, 3))
+        label = t("slider.limit" if limit.sharp else "slider.safe", alpha=t.number(limit.alpha))
         mark = SliderLimit(at, label, limit.sharp)
     label = t("setting.alpha", method=t(f"method.{method}.short"))
     index, color = alphas.index(lab.trace(method).alpha), method_style(method).color
