@@ -6,6 +6,10 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+# The app writes 8,7×10⁻⁶, so it reads that too.
+_AS_PYTHON = str.maketrans(",−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", ".--0123456789")
+_POWER_OF_TEN = re.compile(r"×10\^?|[x*·]10\^")
+
 
 @dataclass(frozen=True)
 class Flag:
@@ -39,7 +43,7 @@ class Number:
     whole: bool = False
 
     def read(self, text: str) -> float:
-        value = float(text.replace(",", ".").replace("−", "-"))
+        value = float(_POWER_OF_TEN.sub("e", text.translate(_AS_PYTHON)))
         if not self.low <= value <= self.high or (self.whole and value != math.floor(value)):
             raise ValueError(text)
         return int(value) if self.whole else value + 0.0

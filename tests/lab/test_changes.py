@@ -102,7 +102,15 @@ def test_a_student_number_is_a_sheet_and_shorter_seeds_keep_their_draws():
 
 @pytest.mark.parametrize(
     ("text", "lang", "meant"),
-    [("1,000", "en", 1000), ("1,000", "fr", 1), ("1 000", "fr", 1000), ("0,125", "en", 0.125)],
+    [
+        ("1,000", "en", 1000),
+        ("1,000", "fr", 1),
+        ("1 000", "fr", 1000),
+        ("0,125", "en", 0.125),
+        ("8,7×10⁻⁶", "fr", 8.7e-6),
+        ("2 x 10^-3", "en", 0.002),
+        ("1×10²", "en", 100),
+    ],
 )
 def test_typed_numbers_follow_the_language(text, lang, meant):
     assert changed(DEFAULT, {"l2": typed(text, lang)}).experiment.l2 == meant
