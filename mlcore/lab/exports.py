@@ -30,6 +30,7 @@ class Export:
     closing: Sequence[str] = ()  # the script's last lines
     # More CSV files, by the end of their name: a button's label, and what makes the text.
     tables: Mapping[str, tuple[str, Callable[[], str]]] = field(default_factory=dict)
+    about: str = ""  # the data and the loss, which the picture may not name
     standardised: bool = False  # the runs' θ is not in the units of the θ on the page
 
 
@@ -49,7 +50,7 @@ def files(lab: Lab, run: Export) -> dict[str, File]:
         for suffix, (label, make) in run.tables.items()
     }
     for kind, mime, make in (
-        ("html", "text/html", partial(offline_page, lab, picture)),
+        ("html", "text/html", partial(offline_page, lab, picture, run.about)),
         ("csv", "text/csv", partial(steps_csv, t, run.traces, run.standardised)),
         ("py", "text/x-python", partial(script, t, run)),
     ):
@@ -58,15 +59,17 @@ def files(lab: Lab, run: Export) -> dict[str, File]:
 
 
 def export_of(lab: Lab, picture: Picture) -> Export:
-    return Export(picture, lab.traces, _cost_code(lab), lab.private)
+    t, e = lab.t, lab.experiment
+    named = [t(f"data.{e.data}.name"), *[t(f"loss.{e.loss}.name")] * lab.problem.has_data]
+    return Export(picture, lab.traces, _cost_code(lab), lab.private, about=" · ".join(named))
 
 
-def offline_page(lab: Lab, picture: Picture) -> str:
+def offline_page(lab: Lab, picture: Picture, about: str = "") -> str:
     """With the scene's question, and its answer once that is on the screen."""
     t, e = lab.t, lab.experiment
     parts = ["question", "answer"][: 1 + e.reveal] if e.scene else []
     said = [escaped(tag("b", t(f"lesson.{p}")), " ", t(f"scene.{e.scene}.{p}")) for p in parts]
-    return to_html(picture, lab.title, said)
+    return to_html(picture, lab.title, said or [about])
 
 
 def step_rows(trace: Trace) -> list[list[float]]:

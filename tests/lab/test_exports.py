@@ -161,6 +161,11 @@ def test_the_steps_open_in_that_languages_spreadsheet(lang, marks):
     assert table.loc[table["step"] == 1, "examples"].tolist() == [40, 1, 40]
 
 
+def test_an_offline_page_names_the_data_that_was_fitted(exported):
+    _, texts = exported("newton?view=convergence&data=party")
+    assert "<p>Two classes · Logistic</p>" in texts["html"]
+
+
 def test_a_notebook_shows_a_model_of_any_size():
     random = np.random.default_rng(0)
     for n, areas in ((1, ["cost", "data", "side"]), (4, ["side"])):
