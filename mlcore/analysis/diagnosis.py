@@ -115,7 +115,8 @@ def _why_slow(trials: Trials) -> Cause | None:
 
 def _bounces(path: Path) -> bool:
     late = path.costs[len(path.costs) // 2 - 1 :]
-    return bool((np.diff(late) > 1e-12 * np.abs(late[1:])).any())
+    on_a_level = np.ptp(late) == 0 and (path.thetas[-1] != path.thetas[-2]).any()
+    return bool(on_a_level or (np.diff(late) > 1e-12 * np.abs(late[1:])).any())
 
 
 def _stirs(path: Path) -> bool:
