@@ -9,7 +9,6 @@ import scipy.optimize
 from numpy.testing import assert_allclose
 
 import mlcore
-from mlcore.fitting import solve
 from mlcore.fitting.algebra import cholesky
 from mlcore.losses import LOSSES
 
@@ -97,7 +96,7 @@ def test_classes_that_barely_overlap_have_an_optimum():
 @pytest.mark.parametrize("l2", [0, 1])
 @pytest.mark.parametrize(("loss", "label"), [("logistic", 0), ("logistic", 1), ("poisson", 0)])
 def test_with_one_class_the_intercept_escapes_any_penalty(loss, label, l2):
-    best = solve(mlcore.Cost(X, [label] * 6, loss, l2=l2))
+    best = mlcore.Cost(X, [label] * 6, loss, l2=l2).optimum
     assert (best.exists, best.value) == (False, 0)
     assert (best.theta[0] > 0) == label
 
@@ -151,7 +150,7 @@ def test_too_few_rows_is_named_and_a_penalty_cures_it():
 @pytest.mark.parametrize("loss", LOSSES)
 def test_a_degenerate_cost_still_has_an_answer(loss, rows, l2, intercept):
     cost = mlcore.Cost(rows, [1, 0][: len(rows)], loss, intercept, l2)
-    best = solve(cost)
+    best = cost.optimum
     assert best.status in ("converged", "no_finite_optimum")
     assert cost.value(best.theta) == pytest.approx(best.value, abs=1e-7)
 

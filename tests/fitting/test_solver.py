@@ -1,4 +1,4 @@
-"""`solve` against other libraries, on each of its routes."""
+"""The exact optimum against other libraries, on each of its routes."""
 
 import tracemalloc
 from dataclasses import replace
@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression, PoissonRegressor, QuantileR
 from sklearn.svm import SVC, SVR
 
 from mlcore import Cost
-from mlcore.fitting import solve, working_bytes
+from mlcore.fitting import working_bytes
 from mlcore.losses import LOSSES, Labels, Loss
 
 SHAPES = [(60, 1, False), (300, 5, True), (4000, 3, False), (4000, 3, True)]
@@ -22,7 +22,7 @@ def theta_of(model):
 
 
 def assert_lowest(cost, theirs, their_accuracy=1e-9):
-    best = solve(cost)
+    best = cost.optimum
     assert best.status == "converged"
     assert best.value == pytest.approx(cost.value(best.theta), rel=1e-12, abs=1e-13)
     assert best.value <= cost.value(theirs) * (1 + 1e-12) + 1e-13
@@ -105,7 +105,7 @@ def test_a_penalty_in_the_units_of_the_data(examples, loss, intercept, collinear
         "poisson": PoissonRegressor(alpha=2 / m, **exact),
     }[loss]
     theirs = theta_of(model.set_params(fit_intercept=intercept).fit(X, y))
-    best = solve(Cost(X, y, loss, intercept, l2=2))
+    best = Cost(X, y, loss, intercept, l2=2).optimum
     assert best.redundant == ()
     assert_allclose(best.theta, theirs if intercept else theirs[1:], atol=1e-8)
 
@@ -115,7 +115,7 @@ def test_one_separated_group_among_many_rows(examples, loss):
     X, y = examples(loss, 6000, 5, awkward=True)
     group = X[:, -1] == 1
     y[group] = 0
-    best, rest = solve(Cost(X, y, loss)), solve(Cost(X[~group, :-1], y[~group], loss))
+    best, rest = Cost(X, y, loss).optimum, Cost(X[~group, :-1], y[~group], loss).optimum
     assert (best.exists, rest.exists) == (False, True)
     assert best.value == pytest.approx(rest.value, rel=1e-12)
     assert_allclose(best.theta[:-1], rest.theta, atol=1e-9)
@@ -127,7 +127,7 @@ def test_memory_is_one_copy_of_the_design_at_most(examples, loss, offset):
     X, y = examples(loss, 60_000, 30)
     cost = Cost(X + offset, y, loss)
     tracemalloc.start()
-    solve(cost)
+    assert cost.optimum.exists
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < (1.9 if offset else 1) * cost.X.nbytes
@@ -139,7 +139,7 @@ def test_memory_stays_within_its_bound_when_rows_tie(loss):
     X, y = random.randint(0, 9, (150_000, 4)) + 1e6, random.randint(0, 2, 150_000)
     cost = Cost(X, y, loss, delta=0.01)
     tracemalloc.start()
-    status = solve(cost).status
+    status = cost.optimum.status
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert status == "converged"
@@ -189,7 +189,7 @@ def test_a_new_smooth_loss(examples, monkeypatch, loss, unit, m, curved):
 @pytest.mark.parametrize(("loss", "exists"), [(EXPONENTIAL, False), (SQUARED_HINGE, True)])
 def test_a_new_loss_on_separated_classes(monkeypatch, loss, exists, curved):
     monkeypatch.setitem(LOSSES, "new", loss if curved else replace(loss, curvature=None))
-    best = solve(Cost([1, 2, 3, 3, 4, 5], [0, 0, 0, 1, 1, 1], "new"))
+    best = Cost([1, 2, 3, 3, 4, 5], [0, 0, 0, 1, 1, 1], "new").optimum
     assert best.status == ("converged" if exists else "no_finite_optimum")
     assert best.value == pytest.approx(1 if exists else 2)
 
