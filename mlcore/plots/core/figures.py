@@ -13,9 +13,10 @@ from mlcore.plots.core.live import packed
 from mlcore.plots.core.picture import Figure
 
 Range = tuple[float, float]
+Axis = dict[str, Any]
 
 
-def axis(title: str, span: Range, log: bool = False, **extra: Any) -> dict[str, Any]:
+def axis(title: str, span: Range, log: bool = False, **extra: Any) -> Axis:
     """`title` is plain text: Plotly would otherwise read a column name as markup."""
     low, high = map(float, np.log10(span) if log else span)
     text = html.escape(title, quote=False).replace("$", "&#36;")
@@ -33,14 +34,12 @@ def axis(title: str, span: Range, log: bool = False, **extra: Any) -> dict[str, 
     }
 
 
-def figure(x: dict[str, Any], y: dict[str, Any], traces: Sequence[dict[str, Any]] = ()) -> Figure:
+def figure(x: Axis, y: Axis, traces: Sequence[dict[str, Any]] = ()) -> Figure:
     margin = {"l": 56, "r": 8, "t": 6, "b": 38}
     return {"data": list(traces), "layout": _layout(xaxis=x, yaxis=y, margin=margin)}
 
 
-def solid_figure(
-    x: dict[str, Any], y: dict[str, Any], z: dict[str, Any], trace: dict[str, Any]
-) -> Figure:
+def solid_figure(x: Axis, y: Axis, z: Axis, trace: dict[str, Any]) -> Figure:
     axes = {
         f"{name}axis": {
             **{key: spec[key] for key in ("range", "exponentformat")},

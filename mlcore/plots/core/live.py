@@ -68,6 +68,8 @@ class Live:
 
 CLOCK = Live("input", name="clock")
 SLIDER = Live("input", name="slider")
+THETA = Live("input", name="theta")
+POINTED = Live("input", name="example")
 
 
 def live(values: Coordinates, rough: bool = False) -> Live:

@@ -5,20 +5,17 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Literal
 
 from latex2mathml.converter import convert
 
 from mlcore.plots.core.live import Coordinates, live
 from mlcore.plots.core.palette import Style
-from mlcore.plots.core.picture import Card, Changes, Slot
+from mlcore.plots.core.picture import Card, Changes, Form, Slot
 
 _SLOT = re.compile(r"<mtext>@(\d+)@</mtext>")
 _MATRIX = re.compile(r"<mo[^>]*>(?:&#x0005B;|\[)</mo><mtable(.*?)</mtable><mo[^>]*>[^<]*</mo>")
 _CASES = re.compile(r"<mo[^>]*>&#x0007B;</mo><mtable")
 _BAR = re.compile(r"<mo[^>]*>&#x0007C;</mo>")
-
-Form = Literal["number", "whole", "exp", "factor"]
 
 
 class Html(str):
@@ -69,6 +66,14 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]], **attributes: st
 def glyph(style: Style) -> Html:
     color = f"--color: {style.color}"
     return tag("span", style.glyph, class_="dl-glyph", style=color, aria_hidden="true")
+
+
+def legend(style: Style, label: str) -> Html:
+    return tag("b", glyph(style), label)
+
+
+def note(*content: str) -> Html:
+    return tag("p", *content, class_="dl-muted")
 
 
 def button(label: str, changes: Changes, kind: str = "dl-cure", **attributes: str) -> Html:

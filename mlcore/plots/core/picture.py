@@ -5,16 +5,17 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 from mlcore.base.arrays import Floats
-from mlcore.plots.core.live import Coordinates, Live, live, packed
-from mlcore.plots.core.palette import INK
+from mlcore.plots.core.live import CLOCK, Coordinates, Live, live, packed
+from mlcore.plots.core.palette import INK, MUTED, Style
 from mlcore.text import Translator
 
 Figure: TypeAlias = dict[str, Any]
 # What a gesture or a button asks for, as the keys and values of a link. None restores a default.
 Changes: TypeAlias = Mapping[str, str | None]
+Form: TypeAlias = Literal["number", "whole", "exp", "factor"]
 
 _WORDS = ("play", "pause", "back", "forward", "scrub", "speed", "in", "out", "whole", "save")
 _COORDINATES = frozenset({"x", "y", "z", "x2", "y2", "upto", "when", "digits"})
@@ -26,7 +27,7 @@ class Slot:
 
     value: Live
     digits: Coordinates = 4
-    form: Literal["number", "whole", "exp", "factor"] = "number"
+    form: Form = "number"
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,19 @@ class Mark:
     at_edge: bool = False  # points that left the plot are marked at its edge; a lone one always is
     centred: bool = False  # the label sits on the point, not beside it
 
+    @classmethod
+    def guide(cls, x: Coordinates, span: Sequence[float], color: str = MUTED, **more: Any) -> Self:
+        """A thin upright line over the `span` of a panel."""
+        return cls("segments", x, span[0], x, span[1], color=color, width=1, **more)
+
+    @classmethod
+    def curve(cls, style: Style, x: Coordinates, y: Coordinates, **more: Any) -> Self:
+        return cls("path", x, y, color=style.color, dash=style.dash, **more)
+
+    @classmethod
+    def markers(cls, style: Style, x: Coordinates, y: Coordinates, **more: Any) -> Self:
+        return cls("points", x, y, color=style.color, symbol=style.symbol, **more)
+
 
 @dataclass(frozen=True)
 class Handle:
@@ -82,6 +96,11 @@ class Grip:
     among: tuple[Live, Live] | None = None  # or takes the nearest of these, as (x, y, index)
     caption: str | None = None
     testid: str = "start"
+
+    @classmethod
+    def cursor(cls, handle: str, x: Live, y: Coordinates, label: str, **more: Any) -> Self:
+        """A knob that only moves sideways, for a handle with one coordinate."""
+        return cls(handle, x, y, label, gain=((1, 0), (0, 0)), anywhere=True, **more)
 
 
 @dataclass(frozen=True)
@@ -124,6 +143,10 @@ class Clock:
     caption: str  # {} takes the reading
     reading: Slot
     opens_at: int | None = None  # by default the end, so that whole paths show
+
+    @classmethod
+    def of_updates(cls, t: Translator, ticks: int, opens_at: int | None = None) -> Self:
+        return cls(ticks, t("clock.updates", count="{}"), Slot(CLOCK, form="whole"), opens_at)
 
 
 @dataclass(frozen=True)

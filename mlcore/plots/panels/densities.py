@@ -1,35 +1,36 @@
 """p(y | x; θ) drawn on the data, for every example, as θ moves."""
 
+from functools import partial
+
 import numpy as np
 
 from mlcore.base.arrays import Floats
 from mlcore.likelihood import Likelihood
 from mlcore.losses import Labels
 from mlcore.plots.core import palette
-from mlcore.plots.core.live import Live, from_input, live
+from mlcore.plots.core.live import POINTED, THETA, live
 from mlcore.plots.core.picture import Mark, Slot
 from mlcore.plots.panels.objectives import COLORS
 from mlcore.plots.panels.pointwise import exact_at_rest, per_example
 from mlcore.plots.panels.spaces import DataSpace
 
-POINTED = from_input("example")
-_COLOR = COLORS["likelihood"]
+_stroke = partial(Mark, color=COLORS["likelihood"])
 _WHOLE_LAWS = 5  # examples that show their whole law, besides the one pointed at
 _MOST_COUNTS = 40
 
 
-def density_marks(likelihood: Likelihood, data: DataSpace, theta: Live, at: Floats) -> list[Mark]:
+def density_marks(likelihood: Likelihood, data: DataSpace, at: Floats) -> list[Mark]:
     labels, scale = likelihood.cost.loss.labels, likelihood.scale
 
     def density(z: Floats, y: Floats) -> Floats:
         return np.exp(likelihood.noise.log_density(z, y, scale))
 
-    z, x, y = data.scores(theta), live(data.x), live(data.y)
+    z, x, y = data.scores(THETA), live(data.x), live(data.y)
     p = exact_at_rest(per_example(density, labels, z, data.labels, scale), density, data, at)
+    laws: list[Mark] = []
     if labels is Labels.BINARY:
         # From the other class's level up to the curve: a stroke as long as the probability.
-        start, end = (x, live(1 - data.y)), (x, data.prediction(theta, data.x))
-        laws = []
+        start, end = (x, live(1 - data.y)), (x, data.prediction(THETA, data.x))
     else:
         peak = float(density(np.zeros(1), np.zeros(1))[0]) if labels is Labels.REAL else 0.4
         gain = float(np.ptp(data.x_range)) / 14 / peak
@@ -40,54 +41,20 @@ def density_marks(likelihood: Likelihood, data: DataSpace, theta: Live, at: Floa
             offsets = np.linspace(-4, 4, 65) * scale
             bulge = gain * density(np.zeros(1), offsets)
             bulge[[0, -1]] = 0
-            laws = [
-                Mark(
-                    "path",
-                    x.at(i) + bulge,
-                    z.at(i) + offsets,
-                    color=_COLOR,
-                    width=1,
-                    fill=0.08,
-                    opacity=0.55,
-                )
-                for i in chosen
-            ]
+            bell = partial(_stroke, "path", width=1, fill=0.08, opacity=0.55)
+            laws = [bell(x.at(i) + bulge, z.at(i) + offsets) for i in chosen]
         else:
             counts = np.unique(np.linspace(0, data.y_range[1], _MOST_COUNTS).round())
-            chances = [per_example(density, labels, z.at(i) + 0 * counts, counts) for i in chosen]
-            laws = [
-                Mark(
-                    "segments",
-                    x.at(i),
-                    counts,
-                    chance * gain + x.at(i),
-                    counts,
-                    color=_COLOR,
-                    width=7,
-                    opacity=0.2,
-                )
-                for i, chance in zip(chosen, chances, strict=True)
-            ]
-    lit = [part.at(POINTED) for part in (*start, *end)]
-    crowd = len(data.x) > 100
+            bars = partial(_stroke, "segments", width=7, opacity=0.2)
+            for i in chosen:
+                chances = per_example(density, labels, z.at(i) + 0 * counts, counts)
+                laws.append(bars(x.at(i), counts, chances * gain + x.at(i), counts))
+    width, opacity = (1, 0.4) if len(data.x) > 100 else (2.2, 0.85)
+    lit, chance = [part.at(POINTED) for part in (*start, *end)], Slot(p.at(POINTED), 3)
     return [
         *laws,
-        Mark(
-            "segments",
-            *start,
-            *end,
-            color=_COLOR,
-            width=1 if crowd else 2.2,
-            opacity=0.4 if crowd else 0.85,
-        ),
-        data.fit(theta, color=palette.BLUE, width=2.5),
-        Mark("segments", lit[0], lit[1], lit[2], lit[3], width=3.5),
-        Mark(
-            "points",
-            x.at(POINTED),
-            y.at(POINTED),
-            size=5,
-            label="p = {}",
-            slots=[Slot(p.at(POINTED), 3)],
-        ),
+        _stroke("segments", *start, *end, width=width, opacity=opacity),
+        data.fit(THETA, color=palette.BLUE, width=2.5),
+        Mark("segments", *lit, width=3.5),
+        Mark("points", x.at(POINTED), y.at(POINTED), size=5, label="p = {}", slots=[chance]),
     ]

@@ -14,12 +14,12 @@ from mlcore.data.cells import Kind, excerpt
 from mlcore.data.design import Design, Term
 from mlcore.fitting import Fit
 from mlcore.losses import Labels, Loss
-from mlcore.noise import BERNOULLI
-from mlcore.plots.core import figures, markup, palette
+from mlcore.model import Model
+from mlcore.plots.core import figures, markup
 from mlcore.plots.core.abbreviations import abbreviated
 from mlcore.plots.core.markup import Html, tag
 from mlcore.plots.core.picture import Card, Mark, Panel
-from mlcore.plots.panels.spaces import dots
+from mlcore.plots.panels.spaces import dots, drawn
 from mlcore.text import Translator
 
 _ROUNDING = 1e-14
@@ -42,17 +42,14 @@ class Fitted:
     @classmethod
     def of(cls, fit: Fit, design: Design, loss: Loss, short_names: Mapping[str, str]) -> "Fitted":
         rows = sampled_rows(len(design.y), FULL_ROWS)
-        X, y = design.X[rows], design.y[rows]
+        X, y = design.X[rows], drawn(loss, design.y[rows])
         positions = X[:, 1] if X.shape[1] == 2 else X @ fit.theta
-        heights = (y + 1) / 2 if loss.noise is BERNOULLI else y
         target, constant = short_names[design.target_name], bool(np.ptp(design.y) == 0)
         exact = False
         if loss.noise and loss.noise.scale_symbol:
             scale = loss.noise.likeliest_scale(max(fit.cost, 0), fit.rows_used)
             exact = bool(scale <= _ROUNDING * np.abs(design.y).max())
-        return cls(
-            fit, loss, design.terms, short_names, target, positions, heights, constant, exact
-        )
+        return cls(fit, loss, design.terms, short_names, target, positions, y, constant, exact)
 
     @property
     def has_optimum(self) -> bool:
@@ -80,26 +77,18 @@ def fit_panel(t: Translator, fitted: Fitted) -> Panel:
     name, title = t("own.score"), t("own.against_score")
     if len(fitted.terms) == 2:
         name, title = term_names(t, fitted.terms, fitted.short_names)[1], t("own.against_feature")
-        scores = fit.theta[0] + fit.theta[1] * along
+        scores = Model(size=2).scores(fit.theta, along)
     if len(fitted.y) < fit.rows_used:
         title = t("panel.sample", title=title, shown=len(fitted.y), m=fit.rows_used)
     target = fitted.target
     if fit.positive_label not in (None, 1):
         target = f"{target} (1 = {excerpt(str(fit.positive_label))})"
-    heights = figures.padded(
-        fitted.y, 0.5 if fitted.loss.labels is Labels.BINARY and not fitted.loss.noise else 0.1
-    )
-    figure = figures.figure(figures.axis(name, span), figures.axis(target, heights))
-    curve = Mark(
-        "path",
-        along,
-        fitted.loss.predict(
-            np.minimum(scores, 700) if fitted.loss.labels is Labels.COUNTS else scores
-        ),
-        color=palette.INK,
-        width=2.5,
-    )
-    return Panel("fit", title, figure, [dots(fitted.positions, fitted.y), curve])
+    loss = fitted.loss
+    margin = 0.5 if loss.labels is Labels.BINARY and not loss.noise else 0.1
+    x, y = figures.axis(name, span), figures.axis(target, figures.padded(fitted.y, margin))
+    predictions = loss.predict(np.minimum(scores, 700) if loss.labels is Labels.COUNTS else scores)
+    marks = [dots(fitted.positions, fitted.y), Mark("path", along, predictions, width=2.5)]
+    return Panel("fit", title, figures.figure(x, y), marks)
 
 
 def coefficient_card(t: Translator, fitted: Fitted, l2: float) -> Card:
@@ -125,7 +114,7 @@ def coefficient_card(t: Translator, fitted: Fitted, l2: float) -> Card:
         *_problems(t, fitted, names),
         tag("p", " · ".join(totals if fitted.has_optimum else totals[-1:])),
         markup.table(header, rows, class_="dl-coefficients") if fitted.has_optimum else "",
-        *(tag("p", note, class_="dl-muted") for note in _notes(t, fitted)),
+        *map(markup.note, _notes(t, fitted)),
     ]
     return Card(markup.escaped(*parts), area="table")
 

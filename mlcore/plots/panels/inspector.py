@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from mlcore.base.arrays import Flags, Floats
-from mlcore.noise import BERNOULLI
 from mlcore.plots.core import digits, markup, rules
 from mlcore.plots.core.live import Coordinates, Live, live, moving
-from mlcore.plots.core.markup import Html, Slots, filled, tag
+from mlcore.plots.core.markup import Html, Slots, filled, note, tag
 from mlcore.plots.core.picture import Card, Mark, Panel
-from mlcore.plots.panels.spaces import DataSpace, ParameterSpace
+from mlcore.plots.panels.spaces import DataSpace, ParameterSpace, drawn
 from mlcore.plots.panels.timeline import Walk
 from mlcore.run import Trace
 from mlcore.text import Translator
@@ -63,7 +62,7 @@ def explain(trace: Trace) -> Explanation:
     shrink = data.penalty * before / len(data.y)
     correction = numbers["alpha"][:, None] * (residual[:, None] * x - shrink)
     numbers |= {"x": x, "residual": residual, "shrink": shrink, "correction": correction}
-    y = (y + 1) / 2 if data.loss.noise is BERNOULLI else y
+    y = drawn(data.loss, y)
     if np.allclose(residual, y - h):
         numbers |= {"y": y, "h": h}
     return Explanation(_PENALISED_LMS if data.penalty.any() else _LMS, numbers)
@@ -71,22 +70,22 @@ def explain(trace: Trace) -> Explanation:
 
 def inspector(t: Translator, walk: Walk, space: ParameterSpace, data: DataSpace | None) -> Side:
     trace, slots = walk.trace, Slots()
-    name = tag("b", markup.glyph(walk.style), t(f"method.{trace.method.name}.name"))
+    name = markup.legend(walk.style, t(f"method.{trace.method.name}.name"))
     if not trace.steps:
         return Side(card=slots.card(tag("p", name), t("inspector.no_step"), area="side"))
     with np.errstate(all="ignore"):
         view = _Step(t, walk, explain(trace), slots, space)
-        note, on_parameters, on_data = Html(), list[Mark](), list[Mark]()
+        remark, on_parameters, on_data = Html(), list[Mark](), list[Mark]()
         if data and "rows" in trace.terms:
-            note, on_data = view.examples(data)
+            remark, on_data = view.examples(data)
         elif {"hessian", "step"} <= trace.terms.keys():
-            note, on_parameters = view.quadratic_model()
+            remark, on_parameters = view.quadratic_model()
         elif "gradient" in trace.terms:
-            note, on_parameters = view.directions()
+            remark, on_parameters = view.directions()
     index = view.now(np.arange(float(trace.steps)))
     counts = dict(a=slots.text(index, form="whole"), b=slots.text(index + 1, form="whole"))
     heading = tag("p", name, " · ", filled(t("inspector.step"), **counts))
-    card = slots.card(heading, *view.rule_lines(), note, area="side")
+    card = slots.card(heading, *view.rule_lines(), remark, area="side")
     return Side(card=card, on_parameters=on_parameters, on_data=on_data)
 
 
@@ -102,7 +101,7 @@ def reading(walk: Walk, alpha: Live | None) -> Card:
     previewed = walk.gaps.at(walk.row) + walk.trace.optimum.value
     cost = moving("slider", previewed, live(walk.trace.costs).at(walk.step))
     pieces += [r"\theta = (" + r" ;\, ".join(theta) + ")", f"J = {slots.latex(cost)}"]
-    name = tag("b", markup.glyph(walk.style), walk.label)
+    name = markup.legend(walk.style, walk.label)
     strip = tag("div", name, *map(markup.math, pieces), class_="dl-line dl-strip")
     return replace(slots.card(strip, area="reading"), follows_slider=True)
 
@@ -159,48 +158,36 @@ class _Step:
         rows = self.walk.trace.terms["rows"][:, :50]
         xs = np.where(rows >= 0, cost.examples.x[rows], np.nan)
         fitted = cost.model.link((cost.model.design(xs) * numbers["theta"][:, None]).sum(axis=-1))
-        x, y, h = self.now(xs), self.now(data.drawn(cost.y[rows])), self.now(fitted)
+        x, y, h = self.now(xs), self.now(drawn(cost.loss, cost.y[rows])), self.now(fitted)
         marks = self._marks(
             Mark("segments", x, y, x, h, color=color, width=3, gaps=True),
             Mark("points", x, y, color=color, symbol="ring", size=7, width=2.5, gaps=True),
         )
         if "residual" not in numbers:
-            return _note(self.t("inspector.batch")), marks
-        shown = {
-            "i": self.slots.text(self.now(rows[:, 0] + 1), form="whole"),
-            **{
-                name: self.slots.text(part, self._digits(name))
-                for name, part in dict(x=x, y=y, h=h).items()
-            },
-            "r": self.slots.text(self.now(numbers["residual"]), self._digits("residual")),
-        }
+            return note(self.t("inspector.batch")), marks
+        shown = {"i": self.slots.text(self.now(rows[:, 0] + 1), form="whole")}
+        for name, part in dict(x=x, y=y, h=h).items():
+            shown[name] = self.slots.text(part, self._digits(name))
+        shown["r"] = self.slots.text(self.now(numbers["residual"]), self._digits("residual"))
         key = "inspector.residual" if "h" in numbers else "inspector.slope"
-        return _note(filled(self.t(key), **shown)), marks
+        return note(filled(self.t(key), **shown)), marks
 
     def directions(self) -> tuple[Html, list[Mark]]:
         t, numbers, space = self.t, self.explanation.numbers, self.space
         optima = space.problem.optima
         if not space.honest_angles:
             cure = markup.button(t("cure.standardise"), {"standardise": "1"})
-            return _note(t("inspector.distorted"), cure if space.honest_if_standardised else ""), []
+            return note(t("inspector.distorted"), cure if space.honest_if_standardised else ""), []
         theta = numbers["theta"]
         down = -numbers["gradient"] / np.linalg.norm(numbers["gradient"], axis=1, keepdims=True)
         tangent = down[:, ::-1] * (1, -1) * np.ptp(space.window, axis=1).min() / 9
-        here, color = self._xy(theta), self.walk.style.color
-        marks = [
-            Mark("segments", *self._xy(theta - tangent), *self._xy(theta + tangent), width=1),
-            Mark(
-                "arrow",
-                *here,
-                *self._xy(theta + down),
-                length=70,
-                color=color,
-                width=3,
-                label="−∇J",
-            ),
-        ]
+        arrow, color = partial(Mark, "arrow", *self._xy(theta), length=70), self.walk.style.color
         sloping = self.now(np.isfinite(down).all(axis=1))
-        marks = self._marks(*marks, when=sloping)
+        marks = self._marks(
+            Mark("segments", *self._xy(theta - tangent), *self._xy(theta + tangent), width=1),
+            arrow(*self._xy(theta + down), color=color, width=3, label="−∇J"),
+            when=sloping,
+        )
         said: list[str] = [
             self.slots.when(1 - sloping, t("inspector.flat")),
             self.slots.when(sloping, t("inspector.perpendicular")),
@@ -210,32 +197,25 @@ class _Step:
             way = (goal - theta) / np.linalg.norm(goal - theta, axis=1, keepdims=True)
             degrees = np.degrees(np.arccos(np.clip((way * down).sum(axis=1), -1, 1)))
             aim, defined = self._xy(theta + way), self.now(np.isfinite(degrees))
-            arrow = Mark("arrow", *here, *aim, length=70, dash=(4, 3), label=t("mark.towards"))
-            marks += self._marks(arrow, when=defined)
+            marks += self._marks(arrow(*aim, dash=(4, 3), label=t("mark.towards")), when=defined)
             angle = filled(t("inspector.angle"), angle=self.slots.text(self.now(degrees), digits=3))
             said += [" ", self.slots.when(defined, angle)]
-        return _note(*said), marks
+        return note(*said), marks
 
     def quadratic_model(self) -> tuple[Html, list[Mark]]:
         numbers, color = self.explanation.numbers, self.walk.style.color
-        step = numbers["step"]
+        step, label = numbers["step"], self.t("mark.centre")
         centre = self._xy(numbers["theta"] - step)
         axes = _level_set_axes(numbers["hessian"], step)
         x, y = (self.now(axes[:, j]) @ _LEVEL_SETS + centre[j] for j in range(2))
         marks = self._marks(
             Mark("path", x, y, color=color, width=1.3, dash=(5, 3), gaps=True),
-            Mark(
-                "points", *centre, color=color, symbol="ring", size=9, label=self.t("mark.centre")
-            ),
+            Mark("points", *centre, color=color, symbol="ring", size=9, label=label),
         )
-        return _note(self.t("inspector.model")), marks
+        return note(self.t("inspector.model")), marks
 
     def _xy(self, points: Floats) -> tuple[Live, Live]:
         return self.space.xy(self.now(points))
-
-
-def _note(*content: str) -> Html:
-    return tag("p", *content, class_="dl-muted")
 
 
 def _level_sets() -> Floats:

@@ -1,15 +1,14 @@
 """L, ℓ and J side by side: one objective written three ways, under one shared cursor."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mlcore.base.arrays import Floats
 from mlcore.plots.core import figures, palette
 from mlcore.plots.core.live import Live, moving
-from mlcore.plots.core.markup import Html, Slots, filled, tag
+from mlcore.plots.core.markup import Html, Slots, filled, note, tag
 from mlcore.plots.core.picture import Grip, Mark, Panel
 from mlcore.text import Translator
 
@@ -44,7 +43,7 @@ class Magnified:
         shares = np.concatenate([[0, 0], np.exp(_DROPS), [1]])
         return (log - self.log_peak).through(knots, self.top * shares)
 
-    def axis(self, t: Translator) -> dict[str, Any]:
+    def axis(self, t: Translator) -> figures.Axis:
         title = "L"
         if abs(self.log_peak) > _LARGEST_LOG:
             title = "L / max L"
@@ -60,15 +59,11 @@ def three_curves(
     costs: Floats,
     peak: float | None,
     to_log: Callable[[Floats], Floats],
-    cursor: Live,
+    cursor: Grip,
     cost_at_cursor: Live,
     log_at_cursor: Live,
-    grip: Callable[[Live], Grip],
 ) -> Sequence[Panel]:
-    """The three against one parameter, with a star at the `peak` if there is one.
-
-    `grip` makes the knob that rides a curve at a height.
-    """
+    """The three against one parameter. The `cursor` rides each, and a star marks any `peak`."""
     logs, best = to_log(costs), int(costs.argmin())
     magnified = Magnified(float(logs[best]))
     # A cost that explodes on one side would flatten the rest, so the lower end sets the range.
@@ -81,30 +76,24 @@ def three_curves(
     }
     panels = []
     for name, (heights, here, y) in curves.items():
-        low, high = y["range"]
         marks = [
-            Mark("segments", cursor, low, cursor, high, width=1, opacity=0.5),
+            Mark.guide(cursor.x, y["range"], palette.INK, opacity=0.5),
             Mark("path", knots, heights, color=COLORS[name], width=2.5),
         ]
         if peak is not None:
-            line = Mark(
-                "segments", peak, low, peak, high, color=palette.MUTED, width=1, dash=(4, 3)
-            )
             top = np.interp(peak, knots, heights)
-            marks = [
-                line,
-                *marks,
-                Mark("points", peak, top, symbol="star", size=6, label=t.number(peak)),
-            ]
+            star = Mark("points", peak, top, symbol="star", size=6, label=t.number(peak))
+            marks = [Mark.guide(peak, y["range"], dash=(4, 3)), *marks, star]
         figure = figures.figure(figures.axis(parameter, (knots[0], knots[-1])), y)
-        panels.append(Panel(name, t(f"likelihood.{name}_title"), figure, marks, [grip(here)]))
+        title = t(f"likelihood.{name}_title")
+        panels.append(Panel(name, title, figure, marks, [replace(cursor, y=here)]))
     return panels
 
 
 def naive_product(t: Translator, slots: Slots, handle: str, product: float) -> Html:
     """What floats make of L as its definition reads. Only Python works that out, so it waits."""
     if np.isnan(product):
-        return tag("p", t("likelihood.naive_lost"), class_="dl-muted")
+        return note(t("likelihood.naive_lost"))
     known = slots.when(moving(handle, 0, 1), slots.text(product))
     number = tag("span", known, tag("span", class_="dl-waiting"), class_="dl-either")
-    return tag("p", filled(t("likelihood.naive"), product=number), class_="dl-muted")
+    return note(filled(t("likelihood.naive"), product=number))

@@ -4,7 +4,7 @@ import numpy as np
 
 from mlcore.base.arrays import Floats
 from mlcore.losses import Labels, Pointwise
-from mlcore.plots.core.live import Live, moving
+from mlcore.plots.core.live import THETA, Live, moving
 from mlcore.plots.panels.spaces import DataSpace, ParameterSpace
 
 _KINKS = np.array([-1.0, 0.0, 1.0])
@@ -30,27 +30,27 @@ def exact_at_rest(preview: Live, function: Pointwise, data: DataSpace, at: Float
         return moving("theta", preview, function(data.scores(at), data.labels))
 
 
-def example_losses(data: DataSpace, theta: Live, at: Floats) -> Live:
+def example_losses(data: DataSpace, at: Floats) -> Live:
     loss = data.problem.cost.loss
     unit = float(np.ptp(data.y_range)) / 10
-    preview = per_example(loss.value, loss.labels, data.scores(theta), data.labels, unit)
+    preview = per_example(loss.value, loss.labels, data.scores(THETA), data.labels, unit)
     return exact_at_rest(preview, loss.value, data, at)
 
 
-def penalty(data: DataSpace, theta: Live) -> Live:
+def penalty(data: DataSpace) -> Live:
     reach = 4 * np.abs(data.problem.window[1]).max()
     knots = np.linspace(-reach, reach, 201)
     halves = data.problem.cost.penalty[:, None] / 2 * knots**2
-    return theta.through(knots, halves, np.arange(len(halves))) @ np.ones(len(halves))
+    return THETA.through(knots, halves, np.arange(len(halves))) @ np.ones(len(halves))
 
 
-def live_cost(data: DataSpace, space: ParameterSpace, theta: Live, at: Floats) -> Live:
+def live_cost(data: DataSpace, space: ParameterSpace, at: Floats) -> Live:
     """J while θ is dragged, and its exact value once θ is back `at` rest."""
     cost = data.problem.cost
     if len(data.x) < cost.m:
-        preview = theta.over(*space.heights)
+        preview = space.height(THETA)
     else:
-        preview = example_losses(data, theta, at) @ np.ones(cost.m)
-        preview = preview + penalty(data, theta) if cost.l2 else preview
+        preview = example_losses(data, at) @ np.ones(cost.m)
+        preview = preview + penalty(data) if cost.l2 else preview
         preview = preview * (1 / cost.m) if cost.mean else preview
     return moving("theta", preview, cost.value(at))

@@ -33,7 +33,7 @@ def rate_panel(t: Translator, walk: Walk, alphas: Floats, found: Survey, most_st
     color, needed = walk.style.color, found.steps_needed
     here = live(alphas).at(SLIDER)
     marks += [
-        Mark("segments", here, 0.1, here, 2 * top, color=color, width=1, dash=(3, 3)),
+        Mark.guide(here, (0.1, 2 * top), color, dash=(3, 3)),
         Mark("path", alphas, needed, gaps=True, color=color),
         Mark("points", alphas, needed, gaps=True, color=color, size=2),
         Mark("points", here, live(needed).at(SLIDER), gaps=True, color=color, size=5),

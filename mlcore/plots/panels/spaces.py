@@ -12,11 +12,11 @@ from mlcore.analysis.surface import surface
 from mlcore.base.arrays import Floats, Indices
 from mlcore.comparison import sampled_rows
 from mlcore.cost import Cost
-from mlcore.losses import Labels
+from mlcore.losses import Labels, Loss
 from mlcore.noise import BERNOULLI
 from mlcore.objective import Objective, Window
 from mlcore.plots.core import figures, palette
-from mlcore.plots.core.live import Coordinates, Live, live
+from mlcore.plots.core.live import THETA, Coordinates, Live, live
 from mlcore.plots.core.picture import Figure, Grip, Handle, Mark, Panel
 from mlcore.text import Translator
 
@@ -56,11 +56,7 @@ class DataSpace:
 
     @property
     def y(self) -> Floats:
-        return self.drawn(self.labels)
-
-    def drawn(self, labels: Floats) -> Floats:
-        """Labels at the height where they are drawn: 0 and 1 beside a probability."""
-        return (labels + 1) / 2 if self.problem.cost.loss.noise is BERNOULLI else labels
+        return drawn(self.problem.cost.loss, self.labels)
 
     @cached_property
     def x_range(self) -> figures.Range:
@@ -78,9 +74,9 @@ class DataSpace:
     @cached_property
     def figure(self) -> Figure:
         ticks: dict[str, Any] = {}
-        title = self.names.y
-        if self.problem.cost.loss.labels is Labels.BINARY:
-            ticks["tickvals"] = self.drawn(np.array([-1.0, 0, 1])).tolist()
+        title, loss = self.names.y, self.problem.cost.loss
+        if loss.labels is Labels.BINARY:
+            ticks["tickvals"] = drawn(loss, np.array([-1.0, 0, 1])).tolist()
             title = f"{title} (1 = {self.names.positive})" if self.names.positive else title
         x, y = figures.axis(self.names.x, self.x_range), figures.axis(title, self.y_range, **ticks)
         return figures.figure(x, y)
@@ -99,7 +95,7 @@ class DataSpace:
         x = np.linspace(*self.x_range, 2 if self._link is None else 80)
         return Mark("path", x, self.prediction(theta, x), **style)
 
-    def grip(self, theta: Live, end: int, label: str, only: int | None = None) -> Grip:
+    def grip(self, end: int, label: str, only: int | None = None) -> Grip:
         """A knob on the model's curve, near its left or right `end`.
 
         It turns the model about the other knob, or changes `only` one coordinate of θ.
@@ -114,7 +110,7 @@ class DataSpace:
         z, predict = rows[end] @ self.problem.centre, model.link
         rise = max(float(np.diff(predict(np.clip(z, -30, 30) + np.array([-0.5, 0.5])))[0]), 0.15)
         gain = [(0.0, float(part) / rise) for part in per_score]
-        height = self.prediction(theta, np.array([here]))
+        height = self.prediction(THETA, np.array([here]))
         return Grip("theta", here, height, label, gain=gain, testid=f"line{end}")
 
     def panel(self, t: Translator, title: str, marks: Sequence[Mark], **more: Any) -> Panel:
@@ -168,8 +164,7 @@ class ParameterSpace:
         xs, ys, gaps = self._grid(self.reach, (81, 69))
         equal = {"scaleanchor": "x"} if self.honest_angles else {}
         x, y = self.axes(zeroline=False, showgrid=False)
-        trace = figures.contour(xs, ys, _shades(gaps))
-        return figures.figure(x, y | equal, [trace])
+        return figures.figure(x, y | equal, [figures.contour(xs, ys, _shades(gaps))])
 
     @cached_property
     def heights(self) -> tuple[Floats, Floats, Floats]:
@@ -199,15 +194,20 @@ class ParameterSpace:
         place = self.problem.plane.place(theta)
         return place.column(0), place.column(1)
 
-    def grip(self, theta: Live, label: str, **options: Any) -> Grip:
+    def height(self, theta: Live) -> Live:
+        """J, read off the grid of `heights`."""
+        place: Live = self.problem.plane.place(theta)
+        return place.over(*self.heights)
+
+    def grip(self, label: str, **options: Any) -> Grip:
         gain = self.problem.plane.directions.T.tolist()
-        return Grip("theta", *self.xy(theta), label, gain=gain, anywhere=True, **options)
+        return Grip("theta", *self.xy(THETA), label, gain=gain, anywhere=True, **options)
 
     def optimum_mark(self, label: str) -> Mark:
         x, y = self.problem.plane.place(self.problem.optima).T
         return Mark("points", x, y, z=self.lowest, symbol="star", size=6, label=label)
 
-    def axes(self, **extra: Any) -> tuple[dict[str, Any], ...]:
+    def axes(self, **extra: Any) -> tuple[figures.Axis, ...]:
         each = zip(self.problem.plane.names, self.window, strict=True)
         return tuple(figures.axis(name, span, **extra) for name, span in each)
 
@@ -216,6 +216,11 @@ class ParameterSpace:
         xs, ys = (np.linspace(-r, r, n) + c for c, r, n in zip(middle, reach, counts, strict=True))
         gaps = surface(self.problem.sketch, self.problem.plane, xs, ys) - self.lowest
         return xs, ys, np.clip(np.nan_to_num(gaps, nan=1e300), 0, 1e300)
+
+
+def drawn(loss: Loss, labels: Floats) -> Floats:
+    """Labels at the height where they are drawn: 0 and 1 beside a probability."""
+    return (labels + 1) / 2 if loss.noise is BERNOULLI else labels
 
 
 def dots(x: Floats, y: Floats) -> Mark:

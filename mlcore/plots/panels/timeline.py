@@ -57,10 +57,9 @@ class Walk:
         return self.thetas.at(self.row, smooth=True)
 
     def path(self, x: Live, y: Live, z: Live | None = None, size: float = 0) -> Mark:
-        style = self.style
         width = 1.5 if self.trace.method.stochastic else 2.2
         line = Mark("path", x, y, z=z, upto=self.row, width=width, size=size, label=self.label)
-        return replace(line, color=style.color, symbol=style.symbol)
+        return replace(line, color=self.style.color, symbol=self.style.symbol)
 
 
 def timeline(

@@ -22,12 +22,8 @@ def coin_picture(t: Translator, coin: Coin, at: float, with_area: bool = True) -
     knots = np.unique(np.clip([*np.linspace(0, 1, 301), *near, best], *ends))
     costs = coin.cost(knots)
     cost = moving("phi", phi.through(knots, costs), coin.cost(np.array(at)))
-
-    def grip(height: Live) -> Grip:
-        gain = ((1, 0), (0, 0))
-        return Grip("phi", phi, height, t("grip.phi"), gain=gain, anywhere=True, testid="cursor")
-
-    curves = three_curves(t, "φ", knots, costs, best, np.negative, phi, cost, cost * -1, grip)
+    cursor = Grip.cursor("phi", phi, 0, t("grip.phi"), testid="cursor")
+    curves = three_curves(t, "φ", knots, costs, best, np.negative, cursor, cost, cost * -1)
     return Picture(
         t,
         [*curves, _throws_panel(t, coin, phi)],
@@ -68,15 +64,10 @@ def _numbers(t: Translator, coin: Coin, phi: Live, cost: Live, at: float, with_a
         t("coin.best", k=heads, m=coin.throws, phi=heads / coin.throws),
         t("coin.area", area=t.exp(coin.log_area, 3)),
     ]
+    likelihood, log = slots.latex(cost * -1, form="exp"), slots.latex(cost * -1)
     return slots.card(
-        markup.line(
-            r"L = \phi^k (1 - \phi)^{m-k}",
-            f"= {product}",
-            f"= {slots.latex(cost * -1, form='exp')}",
-        ),
-        markup.line(
-            rf"\ell = \log L = {slots.latex(cost * -1)} \qquad", rf"J = -\ell = {slots.latex(cost)}"
-        ),
+        markup.line(r"L = \phi^k (1 - \phi)^{m-k}", f"= {product}", f"= {likelihood}"),
+        markup.line(rf"\ell = \log L = {log} \qquad", rf"J = -\ell = {slots.latex(cost)}"),
         tag("p", " ".join(notes[: 1 + with_area])),
         naive_product(t, slots, "phi", at**heads * (1 - at) ** tails),
         area="numbers",

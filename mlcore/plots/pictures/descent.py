@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mlcore.base.arrays import Floats
-from mlcore.plots.core.live import from_input, moving
+from mlcore.plots.core.live import THETA, moving
 from mlcore.plots.core.picture import Clock, Mark, Panel, Picture
 from mlcore.plots.panels.inspector import Side
 from mlcore.plots.panels.spaces import DataSpace, ParameterSpace, theta_handle
@@ -21,13 +21,16 @@ def descent_picture(
     side: Side,
     solid: bool = False,
 ) -> Picture:
-    panels = [_parameter_panel(t, space, walks, start, solid, side.on_parameters)]
+    panels, heights = [_parameter_panel(t, space, walks, start, solid, side.on_parameters)], {}
     if data:
-        panels.append(_data_panel(t, data, walks, side.on_data))
+        fits = [
+            data.fit(walk.theta, color=walk.style.color, dash=walk.style.dash, label=walk.label)
+            for walk in walks
+        ]
+        panels.append(data.panel(t, t("panel.fits"), [*fits, *side.on_data]))
+        heights["data"] = "minmax(35%, 1fr)"
     if side.panel:
         panels.append(side.panel)
-    heights = {"data": "minmax(35%, 1fr)"} if data else {}
-    if side.panel:
         heights["side"] = "1fr"
     if side.card and side.card.area:
         heights[side.card.area] = "minmax(0, auto)"
@@ -54,25 +57,13 @@ def _parameter_panel(
     marks = [] if solid else list(extra)
     for walk in walks:
         dots = 0 if walk.trace.method.stochastic else 2.4
-        marks.append(
-            walk.path(*space.xy(walk.thetas), walk.gaps + space.lowest if solid else None, dots)
-        )
+        costs = walk.gaps + space.lowest if solid else None
+        marks.append(walk.path(*space.xy(walk.thetas), costs, dots))
     marks.append(space.optimum_mark(t("mark.optimum")))
-    theta, height = from_input("theta"), None
+    height = None
     if solid:
-        exact = space.problem.walked.value(start)
-        height = moving("theta", space.problem.plane.place(theta).over(*space.heights), exact)
-    grip = space.grip(theta, t("grip.start"), z=height, caption=t("mark.start"))
+        height = moving("theta", space.height(THETA), space.problem.walked.value(start))
+    grip = space.grip(t("grip.start"), z=height, caption=t("mark.start"))
     figure = space.relief if solid else space.contour
     title = space.titled(t, "panel.relief" if solid else "panel.contour")
     return Panel("cost", title, figure, marks, [grip], zoomable=True)
-
-
-def _data_panel(
-    t: Translator, data: DataSpace, walks: Sequence[Walk], extra: Sequence[Mark]
-) -> Panel:
-    fits = [
-        data.fit(walk.theta, color=walk.style.color, dash=walk.style.dash, label=walk.label)
-        for walk in walks
-    ]
-    return data.panel(t, t("panel.fits"), [*fits, *extra])

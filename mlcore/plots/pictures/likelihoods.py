@@ -14,9 +14,9 @@ from mlcore.likelihood import Likelihood, fits_perfectly, likeliest_scale
 from mlcore.losses import LOGISTIC, Loss
 from mlcore.model import symbol
 from mlcore.plots.core import digits, figures, markup, palette
-from mlcore.plots.core.live import Coordinates, Live, from_input, live, moving
+from mlcore.plots.core.live import THETA, Coordinates, Live, live, moving
 from mlcore.plots.core.markup import Html, Slots, tag
-from mlcore.plots.core.picture import Card, Clock, Figure, Grip, Mark, Panel, Picture, Target
+from mlcore.plots.core.picture import Card, Clock, Figure, Form, Grip, Mark, Panel, Picture, Target
 from mlcore.plots.panels.densities import density_marks
 from mlcore.plots.panels.objectives import COLORS, Magnified, naive_product, three_curves
 from mlcore.plots.panels.pointwise import live_cost
@@ -24,7 +24,6 @@ from mlcore.plots.panels.spaces import THETA_KEYS, DataSpace, ParameterSpace, th
 from mlcore.plots.panels.timeline import Walk
 from mlcore.text import Translator
 
-THETA = from_input("theta")
 _AREAS = ["data data numbers", "likelihood log cost"]
 
 
@@ -60,22 +59,19 @@ class Inference:
     def region(self) -> Floats | None:
         if self.errors is None:
             return None
-        problem = self.space.problem
-        return self.likelihood.region(problem.sketch, scale_known=self.scale_known)
+        return self.likelihood.region(self.space.problem.sketch, scale_known=self.scale_known)
 
     @cached_property
     def peak(self) -> Figure:
         """L's contours, on a grid of their own: with many examples they fit in one cell of J's."""
-        space, cost = self.space, self.likelihood.cost
+        space, problem, cost = self.space, self.space.problem, self.likelihood.cost
         middle, reach = np.mean(space.window, axis=1), space.reach
         if self.region is not None:
             middle, reach = self.region.mean(axis=0), np.ptp(self.region, axis=0) * 0.7
         elif cost.optimum.exists:
             middle, reach = cost.optimum.theta, reach * min(1, 5 / np.sqrt(cost.m))
         xs, ys = np.linspace(middle - reach, middle + reach, 51).T
-        costs = np.nan_to_num(
-            surface(space.problem.sketch, space.problem.plane, xs, ys), nan=np.inf
-        )
+        costs = np.nan_to_num(surface(problem.sketch, problem.plane, xs, ys), nan=np.inf)
         heights = 1 - np.exp((costs.min() - costs) / self.likelihood.unit)
         layout = {**space.contour["layout"], "plot_bgcolor": palette.HILL}
         return {"data": [figures.contour(xs, ys, heights * 1.02, levels=8)], "layout": layout}
@@ -95,47 +91,29 @@ def along_one(t: Translator, view: Inference, at: Floats, j: int, peak: float | 
         offset = min(float(likelihood.cost.value(thetas[-1])), 1e200) - sampled[-1]
     costs, cursor = sampled[:-1] + offset, THETA.column(j)
     cost = moving("theta", cursor.through(knots, costs), likelihood.cost.value(at))
-
-    def grip(height: Live) -> Grip:
-        gain = [(float(k == j), 0) for k in range(len(at))]
-        return Grip(
-            "theta", cursor, height, t("grip.theta"), gain=gain, anywhere=True, testid="cursor"
-        )
-
+    gain = [(float(k == j), 0) for k in range(len(at))]
+    grip = Grip("theta", cursor, 0, t("grip.theta"), gain=gain, anywhere=True, testid="cursor")
     name, log = symbol(j), _log(likelihood, cost)
-    to_log = likelihood.log_from_cost
-    curves = three_curves(t, name, knots, costs, peak, to_log, cursor, cost, log, grip)
+    curves = three_curves(t, name, knots, costs, peak, likelihood.log_from_cost, grip, cost, log)
     names = dict(name=symbol(1 - j), value=t.number(at[1 - j], digits.THETA), moved=name)
     held = t("likelihood.held_no_peak" if peak is None else "likelihood.held", **names)
-    on_line = [view.data.grip(THETA, 1, t("grip.line"), only=j)]
+    on_line = [view.data.grip(1, t("grip.line"), only=j)]
     return _picture(t, view, at, cost, curves, on_line, held)
 
 
 def over_two(t: Translator, view: Inference, at: Floats) -> Picture:
     marks = [view.space.optimum_mark("")]
     if view.region is not None:
-        edge = view.region.T
-        marks.insert(
-            0,
-            Mark(
-                "path",
-                *edge,
-                color=palette.RED,
-                width=1.5,
-                dash=(5, 3),
-                label=t("likelihood.region"),
-            ),
-        )
-    grip = view.space.grip(THETA, t("grip.theta"), testid="cursor")
+        edge, label = view.region.T, t("likelihood.region")
+        marks.insert(0, Mark("path", *edge, color=palette.RED, width=1.5, dash=(5, 3), label=label))
+    grip = view.space.grip(t("grip.theta"), testid="cursor")
     backdrops = {"likelihood": view.peak, "log": view.space.contour, "cost": view.space.contour}
     panels = [
         Panel(name, t(f"likelihood.{name}_title"), figure, marks, [grip])
         for name, figure in backdrops.items()
     ]
-    cost = live_cost(view.data, view.space, THETA, at)
-    return _picture(
-        t, view, at, cost, panels, [view.data.grip(THETA, end, t("grip.line")) for end in (0, 1)]
-    )
+    on_line = [view.data.grip(end, t("grip.line")) for end in (0, 1)]
+    return _picture(t, view, at, live_cost(view.data, view.space, at), panels, on_line)
 
 
 def against_cost(t: Translator, view: Inference, walk: Walk, clock: Clock, at: Floats) -> Picture:
@@ -155,15 +133,12 @@ def against_cost(t: Translator, view: Inference, walk: Walk, clock: Clock, at: F
         marks = [
             Mark("path", along, curve, color=COLORS[name], width=2.5),
             Mark("points", costs, path, color=style.color, size=2.5, opacity=0.6),
-            Mark("points", *now, color=style.color, symbol=style.symbol, size=7, label=walk.label),
+            Mark.markers(style, *now, size=7, label=walk.label),
         ]
         figure = figures.figure(figures.axis("J", figures.padded(along, 0.04)), y)
         panels.append(Panel(name, t(f"likelihood.{name}_against_cost"), figure, marks))
-    route = [
-        walk.path(*space.xy(walk.thetas), size=2.4),
-        space.optimum_mark(""),
-    ]
-    grip = view.space.grip(THETA, t("grip.start"), caption=t("mark.start"))
+    route = [walk.path(*space.xy(walk.thetas), size=2.4), space.optimum_mark("")]
+    grip = view.space.grip(t("grip.start"), caption=t("mark.start"))
     panels.append(Panel("cost", space.titled(t, "panel.contour"), space.contour, route, [grip]))
     slots = Slots()
     relation = _relation(likelihood, slots, costs.at(walk.row), walk.trace.costs, walk.row)
@@ -185,13 +160,9 @@ def no_law(t: Translator, loss: Loss) -> Picture:
     for each in (LOGISTIC, loss):
         total = np.exp(-each.value(z, np.ones(1))) + np.exp(-each.value(z, -np.ones(1)))
         style, name = palette.loss_style(each.name), t(f"loss.{each.name}.name")
-        marks.append(
-            Mark("path", z, total, color=style.color, dash=style.dash, width=2.5, label=name)
-        )
-    y = figures.axis("exp(−L(z, +1)) + exp(−L(z, −1))", (0, 1.5))
-    panel = Panel(
-        "sum", t("likelihood.no_law_title"), figures.figure(figures.axis("z", (-4, 4)), y), marks
-    )
+        marks.append(Mark.curve(style, z, total, width=2.5, label=name))
+    x, y = figures.axis("z", (-4, 4)), figures.axis("exp(−L(z, +1)) + exp(−L(z, −1))", (0, 1.5))
+    panel = Panel("sum", t("likelihood.no_law_title"), figures.figure(x, y), marks)
     card = Card(tag("p", t("likelihood.no_law", loss=t(f"loss.{loss.name}.name"))), area="numbers")
     return Picture(t, [panel], ["sum numbers"], columns="2fr 1fr", cards=[card])
 
@@ -206,7 +177,7 @@ def _picture(
     note: str = "",
 ) -> Picture:
     data, slots = view.data, Slots()
-    marks = density_marks(view.likelihood, data, THETA, at)
+    marks = density_marks(view.likelihood, data, at)
     title = t(f"likelihood.on_data_{data.problem.cost.loss.labels}")
     on_data = data.panel(t, title, marks, grips=grips, target=Target("example", data.y, data.x))
     resting = np.atleast_1d(view.likelihood.cost.value(at))
@@ -240,7 +211,7 @@ def _relation(
     if not likelihood.constant and not likelihood.noise.scale_symbol:
         counts["J"] = least
 
-    def shown(name: str, value: Coordinates, form: markup.Form = "factor") -> str:
+    def shown(name: str, value: Coordinates, form: Form = "factor") -> str:
         return slots.latex(value, live(counts[name], rough=True).at(row), form)
 
     log, numbers = _log(likelihood, cost), shown("J", cost)
@@ -264,9 +235,8 @@ def _maximum(t: Translator, view: Inference, note: str) -> Html:
     if errors is None:
         key, values = "maximum_alone", [t.number(value) for value in fit.theta]
     else:
-        key = (
-            "maximum" if not scale else "maximum_known" if view.scale_known else "maximum_estimated"
-        )
+        with_scale = "maximum_known" if view.scale_known else "maximum_estimated"
+        key = with_scale if scale else "maximum"
         values = [_with_error(t, *pair) for pair in zip(fit.theta, errors, strict=True)]
     said = t(f"likelihood.{key}", a=values[0], b=values[1], scale=view.likelihood.scale)
     exact = dict(zip(THETA_KEYS, map(repr, fit.theta.tolist()), strict=True))

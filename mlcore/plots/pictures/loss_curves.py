@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 import numpy as np
 from scipy.special import expit, logit
@@ -24,10 +25,10 @@ class Against:
 
     symbol: str
     span: figures.Range
-    heights: figures.Range
     probe: float
     usual: Labels  # the losses that are shown unless others are chosen
     accepts: Callable[[Loss], bool]
+    heights: figures.Range = (-0.3, 5)
 
     @property
     def derivative(self) -> str:
@@ -35,21 +36,12 @@ class Against:
 
 
 AGAINST = {
-    "residual": Against(
-        "r", (-4, 4), (-0.3, 5), 1.5, Labels.REAL, lambda loss: loss.labels is Labels.REAL
-    ),
+    "residual": Against("r", (-4, 4), 1.5, Labels.REAL, lambda loss: loss.labels is Labels.REAL),
     "margin": Against(
-        "yz",
-        (-3, 3),
-        (-0.25, 4),
-        -0.5,
-        Labels.BINARY,
-        lambda loss: loss.labels is not Labels.COUNTS,
+        "yz", (-3, 3), -0.5, Labels.BINARY, lambda loss: loss.labels != Labels.COUNTS, (-0.25, 4)
     ),
-    "probability": Against(
-        "φ", (0.001, 0.999), (-0.3, 5), 0.8, Labels.BINARY, lambda loss: loss.on_probability
-    ),
-    "score": Against("z", (-3, 3), (-0.3, 5), 1.0, Labels.COUNTS, lambda loss: True),
+    "probability": Against("φ", (0.001, 0.999), 0.8, Labels.BINARY, attrgetter("on_probability")),
+    "score": Against("z", (-3, 3), 1.0, Labels.COUNTS, lambda loss: True),
 }
 
 
@@ -59,8 +51,8 @@ class _Curve:
     style: Style
     value: Function
     slope: Function  # along the horizontal axis
+    formula: str
     loss: Loss | None = None
-    formula: str = ""
 
 
 def usual_axis(loss: Loss) -> str:
@@ -88,37 +80,22 @@ def loss_curves(
     def read(function: Function) -> Live:
         return moving("probe", position.through(knots, function(knots)), function(np.array(at)))
 
-    def panel(area: str, title: str, span: figures.Range, functions: list[Function]) -> Panel:
-        marks = [
-            Mark("segments", position, span[0], position, span[1], width=1, color=palette.MUTED)
-        ]
+    def panel(area: str, title: str, y: figures.Axis, functions: list[Function]) -> Panel:
+        marks = [Mark.guide(position, y["range"])]
         for curve, function in zip(curves, functions, strict=True):
-            color, dash, symbol = curve.style.color, curve.style.dash, curve.style.symbol
             label = curve.label if area == "value" else None
-            marks.append(
-                Mark("path", knots, function(knots), color=color, dash=dash, width=2.5, label=label)
-            )
-            marks.append(
-                Mark("points", position, read(function), color=color, symbol=symbol, size=5)
-            )
+            marks.append(Mark.curve(curve.style, knots, function(knots), width=2.5, label=label))
+            marks.append(Mark.markers(curve.style, position, read(function), size=5))
         x = figures.axis(t(f"against.{against}"), axis.span)
-        grip = Grip(
-            "probe", position, span[0], t("losses.probe"), gain=((1, 0), (0, 0)), anywhere=True
-        )
-        name = "L" if area == "value" else axis.derivative
-        return Panel(
-            area,
-            title,
-            figures.figure(x, figures.axis(name, span)),
-            marks,
-            [replace(grip, testid="probe")],
-        )
+        grip = Grip.cursor("probe", position, y["range"][0], t("losses.probe"), testid="probe")
+        return Panel(area, title, figures.figure(x, y), marks, [grip])
 
-    panels = [panel("value", t("losses.one_example"), axis.heights, [c.value for c in curves])]
+    y = figures.axis("L", axis.heights)
+    panels = [panel("value", t("losses.one_example"), y, [c.value for c in curves])]
     if slopes:
         steepest = 12 if against == "probability" else 3.2
-        span = (-steepest, steepest)
-        panels.append(panel("slope", t("losses.derivative"), span, [c.slope for c in curves]))
+        y = figures.axis(axis.derivative, (-steepest, steepest))
+        panels.append(panel("slope", t("losses.derivative"), y, [c.slope for c in curves]))
     return Picture(
         t,
         panels,
@@ -131,26 +108,21 @@ def loss_curves(
 
 
 def _curves(t: Translator, against: str, loss: Loss) -> list[_Curve]:
+    if against == "probability":
+        return [_on_probability(loss, 1, palette.BLUE), _on_probability(loss, 0, palette.ORANGE)]
     # Dotted, cross-entropy lets the logistic loss show through from underneath.
     style = replace(loss_style(loss.name), dash=(3, 7) if loss.on_probability else ())
-    name = t(f"loss.{loss.name}.name")
-    if against == "probability":
-        styles = {
-            1: replace(style, color=palette.BLUE, dash=()),
-            0: replace(style, color=palette.ORANGE, dash=(6, 4)),
-        }
-        return [_on_probability(loss, y, styles[y]) for y in (1, 0)]
     # With y = 0 the residual is −z; with y = 1 the margin is z.
     sign, y = (-1, np.array(0.0)) if against == "residual" else (1, np.array(1.0))
     value, slope = (lambda u: loss.value(sign * u, y)), (lambda u: sign * loss.slope(sign * u, y))
-    return [_Curve(name, style, value, slope, loss, loss.formula)]
+    return [_Curve(t(f"loss.{loss.name}.name"), style, value, slope, loss.formula, loss)]
 
 
-def _on_probability(loss: Loss, label: int, style: Style) -> _Curve:
+def _on_probability(loss: Loss, label: int, color: str) -> _Curve:
     y = np.array(2.0 * label - 1)
     return _Curve(
         f"y = {label}",
-        style,
+        replace(loss_style(loss.name), color=color, dash=() if label else (6, 4)),
         value=lambda phi: loss.value(logit(phi), y),
         slope=lambda phi: loss.slope(logit(phi), y) / (phi * (1 - phi)),
         loss=loss,
@@ -161,18 +133,10 @@ def _on_probability(loss: Loss, label: int, style: Style) -> _Curve:
 def _references(t: Translator, against: str, losses: Sequence[Loss], slopes: bool) -> list[_Curve]:
     grey = Style(palette.MUTED, "circle", "┄", (2, 3))
     if against == "margin":
-        return [
-            _Curve(
-                t("losses.zero_one"),
-                grey,
-                lambda u: np.where(u <= 0, 1.0, 0.0),
-                np.zeros_like,
-                None,
-                r"1_{yz \le 0}",
-            )
-        ]
+        wrong, formula = (lambda u: np.where(u <= 0, 1.0, 0.0)), r"1_{yz \le 0}"
+        return [_Curve(t("losses.zero_one"), grey, wrong, np.zeros_like, formula)]
     if against == "residual" and slopes and any(loss.quadratic for loss in losses):
-        return [_Curve(t("losses.no_half"), grey, np.square, lambda r: 2 * r, None, "(y - z)^2")]
+        return [_Curve(t("losses.no_half"), grey, np.square, lambda r: 2 * r, "(y - z)^2")]
     return []
 
 
@@ -186,10 +150,7 @@ def _table(
     slots, symbol = Slots(), AGAINST[against].symbol
     rows = [
         [
-            markup.escaped(
-                tag("b", markup.glyph(curve.style), curve.label),
-                tag("div", tag("small", _use(t, curve.loss))) if curve.loss else "",
-            ),
+            markup.escaped(markup.legend(curve.style, curve.label), _use(t, curve.loss)),
             markup.math(curve.formula),
             slots.text(read(curve.value)),
             slots.text(read(curve.slope)),
@@ -199,12 +160,10 @@ def _table(
     header = [t("losses.loss_labels_model"), t("losses.formula"), "L", AGAINST[against].derivative]
     numbers = {"at": slots.text(position, digits.ALL)}
     if against == "margin":
-        numbers |= {
-            "phi": slots.text(read(expit), 6),
-            "loss": slots.text(read(lambda u: -np.log(expit(u)))),
-        }
+        numbers["phi"] = slots.text(read(expit), 6)
+        numbers["loss"] = slots.text(read(lambda u: -np.log(expit(u))))
     elif against == "probability":
-        numbers |= {"z": slots.text(read(logit))}
+        numbers["z"] = slots.text(read(logit))
     return slots.card(
         tag("p", tag("b", filled(t("losses.at", symbol=symbol), **numbers))),
         markup.table(header, rows, class_="dl-fixed"),
@@ -213,6 +172,8 @@ def _table(
     )
 
 
-def _use(t: Translator, loss: Loss) -> str:
-    labels = "zero_one" if loss.on_probability else loss.labels
-    return f"{t(f'labels.{labels}')} · {t(f'loss.{loss.name}.model')}"
+def _use(t: Translator, loss: Loss | None) -> str:
+    if not loss:
+        return ""
+    labels = t("labels.zero_one" if loss.on_probability else f"labels.{loss.labels}")
+    return tag("div", tag("small", labels, " · ", t(f"loss.{loss.name}.model")))

@@ -1,13 +1,15 @@
 """One point dragged away, and what it does to the fit under each loss."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
 
 from mlcore.base.arrays import Floats
 from mlcore.model import symbol
 from mlcore.plots.core import figures, markup, palette
 from mlcore.plots.core.live import from_input, live
 from mlcore.plots.core.markup import tag
-from mlcore.plots.core.palette import loss_style
 from mlcore.plots.core.picture import Card, Grip, Handle, Mark, Panel, Picture
 from mlcore.plots.panels.spaces import DataSpace, ParameterSpace
 from mlcore.text import Translator
@@ -31,25 +33,15 @@ def outlier(
     ]
     shifts, rows = [], []
     for name, theta in after.items():
-        style, label = loss_style(name), t(f"loss.{name}.name")
+        style, label = palette.loss_style(name), t(f"loss.{name}.name")
         fits.append(data.fit(theta, color=style.color, dash=style.dash, width=2.5, label=label))
-        shifts += [
-            Mark("segments", *before[name], *theta, color=style.color, dash=style.dash),
-            Mark("points", *theta, color=style.color, symbol=style.symbol, size=5.5, label=label),
-        ]
+        was, now = data.problem.plane.place(np.array([before[name], theta]))
+        shifts.append(Mark("segments", *was, *now, color=style.color, dash=style.dash))
+        shifts.append(Mark.markers(style, *now, size=5.5, label=label))
         numbers = [t.number(n, 3) for n in (theta[0], before[name][1], theta[1])]
-        rows.append([tag("b", markup.glyph(style), label), *numbers])
-    caption = t("losses.drag_me")
-    grip = Grip(
-        "point",
-        x,
-        y,
-        t("grip.point"),
-        anywhere=True,
-        among=(xs, ys),
-        caption=caption,
-        testid="point",
-    )
+        rows.append([markup.legend(style, label), *numbers])
+    grip = Grip("point", x, y, t("grip.point"), anywhere=True, among=(xs, ys), testid="point")
+    grip = replace(grip, caption=t("losses.drag_me"))
     across, up = ParameterSpace(data.problem, data.problem.window).axes()
     header = [t("setting.loss"), symbol(0), t("losses.slope_before"), t("losses.slope_now")]
     words = markup.escaped(markup.table(header, rows), tag("p", t("losses.about_outlier")))

@@ -1,7 +1,5 @@
 """Newton on one parameter: ℓ with its local parabola, above ℓ′ with its tangent."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from mlcore.base.arrays import Floats
@@ -9,7 +7,7 @@ from mlcore.plots.core import digits, figures, markup
 from mlcore.plots.core.live import CLOCK, Live, from_input, live
 from mlcore.plots.core.markup import Slots, tag
 from mlcore.plots.core.palette import method_style
-from mlcore.plots.core.picture import Card, Clock, Grip, Handle, Mark, Panel, Picture, Slot
+from mlcore.plots.core.picture import Card, Clock, Form, Grip, Handle, Mark, Panel, Picture
 from mlcore.run import Trace
 from mlcore.text import Translator
 
@@ -37,30 +35,21 @@ def parabola_picture(t: Translator, trace: Trace, verdict: Card) -> Picture:
     def panel(
         area: str, curve: Floats, values: Floats, model: Live, aim_height: Live, name: str
     ) -> Panel:
-        low, high = figures.padded(curve[np.abs(grid) <= REACH], 0.22)
+        span, label = figures.padded(curve[np.abs(grid) <= REACH], 0.22), t(f"newton.{area}_model")
         marks = [
             Mark("path", grid, curve, width=2.5, label=name),
             Mark("points", thetas, values, color=color, size=3, opacity=0.5, at_edge=True),
-            Mark(
-                "path",
-                theta + offsets,
-                model,
-                color=color,
-                dash=(7, 4),
-                label=t(f"newton.{area}_model"),
-            ),
-            Mark("segments", aim, low, aim, high, color=color, width=1, dash=(2, 3)),
+            Mark("path", theta + offsets, model, color=color, dash=(7, 4), label=label),
+            Mark.guide(aim, span, color, dash=(2, 3)),
             Mark("points", aim, aim_height, color=color, symbol="ring", size=5),
             Mark("points", gliding, gliding.through(grid, curve), color=color, size=6),
         ]
         if trace.optimum.exists:
             best = trace.optimum.theta[0]
             marks.append(Mark("points", best, np.interp(best, grid, curve), symbol="star", size=5))
-        grip = Grip("guess", guess, low, t("grip.start"), gain=((1, 0), (0, 0)), anywhere=True)
-        figure = figures.figure(figures.axis("θ", (-REACH, REACH)), figures.axis(name, (low, high)))
-        return Panel(
-            area, t(f"newton.{area}_title"), figure, marks, [replace(grip, caption=t("mark.start"))]
-        )
+        grip = Grip.cursor("guess", guess, span[0], t("grip.start"), caption=t("mark.start"))
+        figure = figures.figure(figures.axis("θ", (-REACH, REACH)), figures.axis(name, span))
+        return Panel(area, t(f"newton.{area}_title"), figure, marks, [grip])
 
     tangent = slope + bend * offsets
     parabola = height + slope * offsets + bend * (offsets**2 / 2)
@@ -75,9 +64,7 @@ def parabola_picture(t: Translator, trace: Trace, verdict: Card) -> Picture:
         rows="1fr 1fr",
         cards=[_numbers(t, trace, first, second), verdict],
         footer_lines=1,
-        clock=Clock(
-            max(trace.steps, 1), t("clock.updates", count="{}"), Slot(CLOCK, form="whole"), 0
-        ),
+        clock=Clock.of_updates(t, max(trace.steps, 1), opens_at=0),
         handles={"guess": Handle(("guess", None), (thetas[0], 0), (-REACH,), (REACH,), live=True)},
     )
 
@@ -95,17 +82,15 @@ def _numbers(t: Translator, trace: Trace, first: Floats, second: Floats) -> Card
         numbers["length"] = trace.terms["length"] if damped else np.ones(steps)
         numbers["after"] = digits.without_dust(thetas[1:], thetas[:-1])
         counts = digits.needed(["after = theta - length * slope / bend"], numbers)
+        forms: dict[str, Form] = {"length": "factor"}
         theta, slope, bend, length, after = (
-            slots.latex(
-                _now(values), _now(counts[name]), "factor" if name == "length" else "number"
-            )
+            slots.latex(_now(values), _now(counts[name]), forms.get(name, "number"))
             for name, values in numbers.items()
         )
         length = rf"{length} \times" if damped else ""
         rule = r"\theta \leftarrow \theta - " + "t" * damped + _RATIO
-        lines.append(
-            markup.line(rule, rf"= {theta} - {length} \frac{{{slope}}}{{{bend}}}", f"= {after}")
-        )
+        worked = rf"= {theta} - {length} \frac{{{slope}}}{{{bend}}}"
+        lines.append(markup.line(rule, worked, f"= {after}"))
     rows = [
         [str(k), t.number(thetas[k], 8), t.number(-trace.costs[k], 6), t.number(first[k], 3)]
         for k in range(steps + 1)

@@ -1,6 +1,7 @@
 """The race's three measures, and the lesson's table beside what was measured."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,39 +24,22 @@ def race_picture(
     orders: Mapping[str, float],
 ) -> Picture:
     """`heats` has one entry per place, or none before the race is run."""
-    x = figures.axis(
-        t("race.by_size" if by_size else "race.by_condition"),
-        (places[0] / 1.25, places[-1] * 1.25),
-        log=True,
-        tickvals=list(places),
-    )
+    title = t("race.by_size" if by_size else "race.by_condition")
+    x = figures.axis(title, (places[0] / 1.25, places[-1] * 1.25), log=True, tickvals=list(places))
     panels, findings = [], [_winners(t, heats[-1], by_size)] if heats else []
     for measure, usual in _MEASURES.items():
         efforts = {name: _series(heats, name, measure) for name in RACERS}
         known = np.concatenate([usual, *efforts.values()])
         span = float(np.nanmin(known)) / 1.5, float(np.nanmax(known)) * 1.5
-        marks = (
-            [mark for name in RACERS for mark in _line(t, name, places, efforts[name], span[1])]
-            if heats
-            else []
-        )
+        marks = []
+        for name in RACERS if heats else ():
+            marks += _line(t, name, places, efforts[name], span[1])
         if heats and by_size and measure != "steps":
             n = crossover(places, efforts["newton"], efforts["gd"])
             if np.isfinite(n):
                 findings.append(t(f"race.{measure}_cross", n=round(n)))
                 label = t("race.crossing", n=round(n))
-                marks.append(
-                    Mark(
-                        "segments",
-                        n,
-                        span[0],
-                        n,
-                        span[1],
-                        color=palette.MUTED,
-                        width=1,
-                        dash=(4, 3),
-                    )
-                )
+                marks.append(Mark.guide(n, span, dash=(4, 3)))
                 marks.append(Mark("text", n, span[0], color=palette.MUTED, label=label))
         y = figures.axis(t(f"race.{measure}_unit"), span, log=True)
         panels.append(Panel(measure, t(f"race.{measure}"), figures.figure(x, y), marks))
@@ -75,20 +59,12 @@ def _line(
     t: Translator, method: str, places: Sequence[float], efforts: Floats, top: float
 ) -> list[Mark]:
     style, name = method_style(method), t(f"method.{method}.short")
-    missed = np.array(places)[np.isnan(efforts)]
+    ring = replace(style, symbol="ring")
+    missed, label = np.array(places)[np.isnan(efforts)], t("race.not_reached", method=name)
     return [
-        Mark("path", places, efforts, gaps=True, color=style.color, dash=style.dash, label=name),
-        Mark("points", places, efforts, gaps=True, color=style.color, symbol=style.symbol, size=4),
-        Mark(
-            "points",
-            missed,
-            top / 1.3,
-            color=style.color,
-            symbol="ring",
-            size=3.5,
-            width=1.5,
-            label=t("race.not_reached", method=name),
-        ),
+        Mark.curve(style, places, efforts, gaps=True, label=name),
+        Mark.markers(style, places, efforts, gaps=True, size=4),
+        Mark.markers(ring, missed, top / 1.3, size=3.5, width=1.5, label=label),
     ]
 
 
@@ -100,9 +76,8 @@ def _winners(t: Translator, last: Heat, by_size: bool) -> str:
     cheapest = min(finishers, key=lambda name: last.results[name].operations)
     quickest = min(finishers, key=lambda name: last.results[name].seconds)
     names = dict(cheapest=t(f"method.{cheapest}.short"), quickest=t(f"method.{quickest}.short"))
-    return t(
-        "race.one_winner" if cheapest == quickest else "race.two_winners", place=place, **names
-    )
+    key = "race.one_winner" if cheapest == quickest else "race.two_winners"
+    return t(key, place=place, **names)
 
 
 def _table(t: Translator, heats: Sequence[Heat], orders: Mapping[str, float]) -> str:
@@ -113,17 +88,14 @@ def _table(t: Translator, heats: Sequence[Heat], orders: Mapping[str, float]) ->
         claim = t(f"race.claim.{row}.{method}")
         return markup.escaped(claim, " · " if measured else "", tag("b", measured))
 
-    methods = ("newton", "gd", "sgd")
-    place = (
-        t("race.place", n=heats[-1].n, condition=heats[-1].condition) if heats else t("race.claims")
-    )
+    methods, last = ("newton", "gd", "sgd"), heats[-1] if heats else None
+    place = t("race.place", n=last.n, condition=last.condition) if last else t("race.claims")
     rows = [
         [t(f"race.claim.{row}.name"), *(cell(row, method) for method in methods)]
         for row in ("order", "step", "convergence", "tuning")
     ]
-    return markup.table(
-        [place, *(t(f"method.{name}.short") for name in methods)], rows, class_="dl-words"
-    )
+    header = [place, *(t(f"method.{name}.short") for name in methods)]
+    return markup.table(header, rows, class_="dl-words")
 
 
 def _measured(t: Translator, row: str, method: str, result: Result) -> str:

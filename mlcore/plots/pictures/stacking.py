@@ -5,24 +5,23 @@ import numpy as np
 from mlcore.base.arrays import Floats
 from mlcore.losses import Labels
 from mlcore.plots.core import digits, figures, markup, palette
-from mlcore.plots.core.live import Live, from_input, live
+from mlcore.plots.core.live import POINTED, THETA, Live, live
 from mlcore.plots.core.markup import Html, Slots, filled, tag
 from mlcore.plots.core.picture import Card, Mark, Panel, Picture, Slot, Target
 from mlcore.plots.panels.pointwise import example_losses, live_cost, penalty
 from mlcore.plots.panels.spaces import DataSpace, ParameterSpace, theta_handle
 from mlcore.text import Translator
 
-THETA, POINTED = from_input("theta"), from_input("example")
-_MODEL, _LOSS, _LIT, _BEST = palette.BLUE, palette.ORANGE, palette.INK, palette.GREEN
+_MODEL, _LOSS, _BEST = palette.BLUE, palette.ORANGE, palette.GREEN
 
 
 def stacking(
     t: Translator, data: DataSpace, space: ParameterSpace, at: Floats, best: bool
 ) -> Picture:
-    losses, cost = example_losses(data, THETA, at), live_cost(data, space, THETA, at)
+    losses, cost = example_losses(data, at), live_cost(data, space, at)
     best = best and data.problem.cost.optimum.exists
     star = [space.optimum_mark(t("mark.optimum"))] if best else []
-    grip = space.grip(THETA, t("grip.theta"), testid="theta")
+    grip = space.grip(t("grip.theta"), testid="theta")
     return Picture(
         t,
         [
@@ -49,13 +48,13 @@ def _data_panel(t: Translator, data: DataSpace, losses: Live, best: bool) -> Pan
     marks = [
         Mark("segments", x, y, x, h, color=_LOSS, width=1.5, opacity=0.75),
         data.fit(THETA, color=_MODEL, width=3),
-        Mark("segments", *lit, lit[0], h.at(POINTED), color=_LIT, width=3),
-        Mark("points", *lit, color=_LIT, size=6),
+        Mark("segments", *lit, lit[0], h.at(POINTED), width=3),
+        Mark("points", *lit, size=6),
     ]
     if best:
         optimum = data.problem.cost.optimum.theta
         marks.append(data.fit(optimum, color=_BEST, dash=(8, 5), label=t("losses.best_fit")))
-    grips = [data.grip(THETA, place, t("grip.line")) for place in (0, 1)]
+    grips = [data.grip(place, t("grip.line")) for place in (0, 1)]
     target = Target("example", y, x)
     return data.panel(t, t("losses.move_the_line"), marks, grips=grips, target=target)
 
@@ -65,9 +64,8 @@ def _position(data: DataSpace) -> tuple[str, Live]:
     z, labels = data.scores(THETA), data.problem.cost.loss.labels
     if labels is Labels.BINARY:
         return "margin", z * data.labels
-    return "residual", data.labels - (
-        z if labels is Labels.REAL else data.prediction(THETA, data.x)
-    )
+    predictions = z if labels is Labels.REAL else data.prediction(THETA, data.x)
+    return "residual", data.labels - predictions
 
 
 def _curve_panel(t: Translator, data: DataSpace, losses: Live) -> Panel:
@@ -78,24 +76,16 @@ def _curve_panel(t: Translator, data: DataSpace, losses: Live) -> Panel:
     if counts:  # each count has its own curve, so none is drawn
         heights, span = losses - _least_losses(data), (-0.04 * reach, reach)
     else:
-        curve = (
-            loss.value(along, np.ones(1))
-            if against == "margin"
-            else loss.value(-along, np.zeros(1))
-        )
+        z, y = (along, np.ones(1)) if against == "margin" else (-along, np.zeros(1))
+        curve = loss.value(z, y)
         marks.append(Mark("path", along, curve, color=palette.MUTED, width=1.5))
         span = figures.padded(curve, 0.05)
     marks += [
         Mark("points", position, heights, color=_LOSS, size=3.5, opacity=0.8, at_edge=True),
-        Mark("points", position.at(POINTED), heights.at(POINTED), color=_LIT, size=6),
+        Mark("points", position.at(POINTED), heights.at(POINTED), size=6),
     ]
-    name = "L − min L" if counts else "L"
-    figure = figures.figure(
-        figures.axis(
-            t("losses.count_residual" if counts else f"against.{against}"), (-reach, reach)
-        ),
-        figures.axis(name, span),
-    )
+    across, up = ("losses.count_residual", "L − min L") if counts else (f"against.{against}", "L")
+    figure = figures.figure(figures.axis(t(across), (-reach, reach)), figures.axis(up, span))
     target = Target("example", heights, position)
     return Panel("curve", t("losses.each_loss"), figure, marks, target=target)
 
@@ -118,17 +108,16 @@ def _stack_panel(
     blocks = (losses - least) * weight
     tops = blocks.accumulated() + base
     bottoms = tops - blocks
+    bottom, top = bottoms.at(POINTED), tops.at(POINTED)
     marks = [
         Mark("bars", 0.1, bottoms, 0.55, tops, color=_LOSS, opacity=0.8),
-        Mark(
-            "bars", 0.04, bottoms.at(POINTED), 0.61, tops.at(POINTED), color=_LIT, when=POINTED + 1
-        ),
+        Mark("bars", 0.04, bottom, 0.61, top, when=POINTED + 1),
         Mark("segments", 0.04, total, 0.61, total, color=_MODEL, width=3),
         Mark("text", 0.55, total, color=_MODEL, label="J = {}", slots=[Slot(total)]),
     ]
     if cost.l2:
         summit = tops.at(len(data.x))
-        extra = penalty(data, THETA) * (1 / cost.m if cost.mean else 1)
+        extra = penalty(data) * (1 / cost.m if cost.mean else 1)
         marks.insert(1, Mark("bars", 0.1, summit, 0.55, summit + extra, color=palette.MUTED))
     if best:
         lowest = cost.optimum.value
@@ -138,9 +127,8 @@ def _stack_panel(
     room = 3 ** np.ceil(np.log(1.25 * (float(cost.value(at)) - base) + 1e-12) / np.log(3))
     x = figures.axis("", (0, 1.15), visible=False)
     figure = figures.figure(x, figures.axis("J", (base, base + room)))
-    return Panel(
-        "stack", t("losses.stack"), figure, marks, target=Target("example", tops - blocks * 0.5)
-    )
+    target = Target("example", tops - blocks * 0.5)
+    return Panel("stack", t("losses.stack"), figure, marks, target=target)
 
 
 def _sum_card(t: Translator, data: DataSpace, losses: Live, total: Live, at: Floats) -> Card:
@@ -158,9 +146,8 @@ def _sum_card(t: Translator, data: DataSpace, losses: Live, total: Live, at: Flo
     )
     pointed = slots.when(POINTED + 1, _pointed(t, data, losses, total, at, slots))
     hint = t("losses.point_hint") if cost.optimum.exists else t("losses.no_best")
-    return slots.card(
-        formulas, tag("div", pointed, tag("div", hint, class_="dl-muted"), class_="dl-either")
-    )
+    either = tag("div", pointed, tag("div", hint, class_="dl-muted"), class_="dl-either")
+    return slots.card(formulas, either)
 
 
 def _pointed(
