@@ -95,6 +95,7 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Div: operator.truediv,
     ast.Pow: operator.pow,
 }
+_ARITIES = {name: each.nin for name, each in vars(np).items() if isinstance(each, np.ufunc)}
 
 
 def _value(
@@ -112,13 +113,8 @@ def _value(
                 return _OPERATORS[type(sign)](work_out(left), work_out(right))
             case ast.Call(ast.Name(name), arguments) if name in calls:
                 return calls[name](*map(work_out, arguments))
-            case ast.Call(ast.Name(name), arguments) if _is_elementwise(name, len(arguments)):
+            case ast.Call(ast.Name(name), arguments) if _ARITIES.get(name) == len(arguments):
                 return getattr(np, name)(*map(work_out, arguments))
         return np.nan
 
     return _as_matrices(work_out(node))
-
-
-def _is_elementwise(name: str, arguments: int) -> bool:
-    function = vars(np).get(name)
-    return isinstance(function, np.ufunc) and function.nin == arguments

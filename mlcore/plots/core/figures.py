@@ -39,29 +39,6 @@ def figure(x: Axis, y: Axis, traces: Sequence[dict[str, Any]] = ()) -> Figure:
     return {"data": list(traces), "layout": _layout(xaxis=x, yaxis=y, margin=margin)}
 
 
-def solid_figure(x: Axis, y: Axis, z: Axis, trace: dict[str, Any]) -> Figure:
-    axes = {
-        f"{name}axis": {
-            **{key: spec[key] for key in ("range", "exponentformat")},
-            "title": {"text": spec["title"]["text"]},
-            "gridcolor": palette.RULE,
-            "nticks": 5,
-            "zeroline": False,
-            "showspikes": False,
-        }
-        for name, spec in zip("xyz", (x, y, z), strict=True)
-    }
-    scene = {
-        **axes,
-        "aspectmode": "manual",
-        "aspectratio": {"x": 1.25, "y": 1.25, "z": 0.7},
-        "camera": {"eye": {"x": 0.75, "y": -1.45, "z": 1.05}, "center": {"z": -0.22}},
-        "hovermode": False,
-    }
-    margin = dict.fromkeys("lrtb", 0)
-    return {"data": [trace], "layout": _layout(scene=scene, margin=margin)}
-
-
 def contour(xs: Floats, ys: Floats, heights: Floats, levels: int = 16) -> dict[str, Any]:
     """Evenly spaced levels of `heights` between 0, the darkest, and 1."""
     return {
@@ -77,8 +54,9 @@ def contour(xs: Floats, ys: Floats, heights: Floats, levels: int = 16) -> dict[s
     }
 
 
-def relief(xs: Floats, ys: Floats, heights: Floats, shades: Floats) -> dict[str, Any]:
-    return {
+def relief(axes: Sequence[Axis], xs: Floats, ys: Floats, heights: Floats, shades: Floats) -> Figure:
+    """A surface in three dimensions."""
+    trace = {
         "type": "surface",
         "x": xs.tolist(),
         "y": ys.tolist(),
@@ -90,6 +68,14 @@ def relief(xs: Floats, ys: Floats, heights: Floats, shades: Floats) -> dict[str,
         "showscale": False,
         "hoverinfo": "skip",
     }
+    scene = {
+        **{f"{name}axis": _solid_axis(flat) for name, flat in zip("xyz", axes, strict=True)},
+        "aspectmode": "manual",
+        "aspectratio": {"x": 1.25, "y": 1.25, "z": 0.7},
+        "camera": {"eye": {"x": 0.75, "y": -1.45, "z": 1.05}, "center": {"z": -0.22}},
+        "hovermode": False,
+    }
+    return {"data": [trace], "layout": _layout(scene=scene, margin=dict.fromkeys("lrtb", 0))}
 
 
 def padded(values: ArrayLike, share: float = 0.08) -> Range:
@@ -97,6 +83,12 @@ def padded(values: ArrayLike, share: float = 0.08) -> Range:
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
     margin = share * (high - low) or 0.5 * abs(high) or 1.0
     return low - margin, high + margin
+
+
+def _solid_axis(flat: Axis) -> Axis:
+    kept = {key: flat[key] for key in ("range", "exponentformat")}
+    plain = {"gridcolor": palette.RULE, "nticks": 5, "zeroline": False, "showspikes": False}
+    return {**kept, **plain, "title": {"text": flat["title"]["text"]}}
 
 
 def _mesh(values: Floats) -> dict[str, Any]:

@@ -43,9 +43,7 @@ _COLORS = (
     *(BLUE, ORANGE, GOLD, GREEN, PURPLE, _both("555555", "c4c4c4"), _both("882255", "f27ca5")),
     *(_both("332288", "a79bf5"), _both("647200", "c5d44a"), _both("087c88", "5fdce6"), RED),
 )
-_SHAPES = (
-    *(("circle", "●"), ("triangle", "▲"), ("wedge", "▼"), ("square", "■"), ("diamond", "◆")),
-)
+_SHAPES = (("circle", "●"), ("triangle", "▲"), ("wedge", "▼"), ("square", "■"), ("diamond", "◆"))
 _DASHES = ((), (3, 3), (9, 3, 2, 3), (9, 5), (14, 4), (2, 5))
 
 

@@ -133,9 +133,6 @@ class Card:
     late: Callable[[], str] | None = None  # slow markup, which replaces `html` after the picture
     follows_slider: bool = False  # if not, it stands back while another value is previewed
 
-    def settled(self) -> "Card":
-        return replace(self, html=self.late(), late=None) if self.late else self
-
 
 @dataclass(frozen=True)
 class Clock:
@@ -165,7 +162,6 @@ class Slider:
     color: str = INK
     preview: str | None = None  # a late array; until it arrives, moving asks the server
     limit: SliderLimit | None = None
-    testid: str = "alpha"
 
 
 @dataclass(frozen=True, eq=False)
@@ -197,7 +193,8 @@ class Picture:
 
     def settled(self) -> "Picture":
         """With every card's late markup in place."""
-        return replace(self, cards=[card.settled() for card in self.cards])
+        cards = [replace(c, html=c.late(), late=None) if c.late else c for c in self.cards]
+        return replace(self, cards=cards)
 
     def late_cards_json(self) -> str:
         """The late markup, card by card, and the picture that it belongs to."""

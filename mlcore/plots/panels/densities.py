@@ -11,7 +11,7 @@ from mlcore.plots.core import palette
 from mlcore.plots.core.live import POINTED, THETA, live
 from mlcore.plots.core.picture import Mark, Slot
 from mlcore.plots.panels.objectives import COLORS
-from mlcore.plots.panels.pointwise import exact_at_rest, per_example
+from mlcore.plots.panels.pointwise import following_theta, per_example
 from mlcore.plots.panels.spaces import DataSpace
 
 _stroke = partial(Mark, color=COLORS["likelihood"])
@@ -26,7 +26,7 @@ def density_marks(likelihood: Likelihood, data: DataSpace, at: Floats) -> list[M
         return np.exp(likelihood.noise.log_density(z, y, scale))
 
     z, x, y = data.scores(THETA), live(data.x), live(data.y)
-    p = exact_at_rest(per_example(density, labels, z, data.labels, scale), density, data, at)
+    p = following_theta(density, data, at, scale)
     laws: list[Mark] = []
     if labels is Labels.BINARY:
         # From the other class's level up to the curve: a stroke as long as the probability.

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -207,7 +207,7 @@ class _Step:
         step, label = numbers["step"], self.t("mark.centre")
         centre = self._xy(numbers["theta"] - step)
         axes = _level_set_axes(numbers["hessian"], step)
-        x, y = (self.now(axes[:, j]) @ _LEVEL_SETS + centre[j] for j in range(2))
+        x, y = (self.now(axes[:, j]) @ _level_sets() + centre[j] for j in range(2))
         marks = self._marks(
             Mark("path", x, y, color=color, width=1.3, dash=(5, 3), gaps=True),
             Mark("points", *centre, color=color, symbol="ring", size=9, label=label),
@@ -218,6 +218,7 @@ class _Step:
         return self.space.xy(self.now(points))
 
 
+@cache
 def _level_sets() -> Floats:
     """Rows cos, sin, cosh, sinh: halves of ellipses or branches of hyperbolas, three sizes each."""
     turn, run = np.linspace(0, np.pi, 40), np.linspace(-3, 3, 40)
@@ -226,11 +227,8 @@ def _level_sets() -> Floats:
     return np.hstack([np.hstack([half * size / 3, gap]) for size in (3, -3, 2, -2, 1, -1)])
 
 
-_LEVEL_SETS = _level_sets()
-
-
 def _level_set_axes(hessians: Floats, offsets: Floats) -> Floats:
-    """Per step, the 2×4 map from `_LEVEL_SETS` to the model's level set through θ."""
+    """Per step, the 2×4 map from `_level_sets()` to the model's level set through θ."""
     curvatures, directions = np.linalg.eigh(hessians)
     level = np.einsum("ki,kij,kj->k", offsets, hessians, offsets)[:, None]
     axes = directions * np.sqrt(np.abs(level / curvatures))[:, None, :]

@@ -24,17 +24,16 @@ def per_example(function: Pointwise, labels: Labels, z: Live, y: Floats, unit: f
     return (y - z).through(unit * knots, function(-unit * knots, np.zeros_like(knots)))
 
 
-def exact_at_rest(preview: Live, function: Pointwise, data: DataSpace, at: Floats) -> Live:
-    """`preview` while θ is dragged, and `function(z, y)` itself once θ is back `at` rest."""
+def following_theta(function: Pointwise, data: DataSpace, at: Floats, unit: float) -> Live:
+    """`per_example` while θ is dragged, and `function(z, y)` itself once θ is back `at` rest."""
+    labels = data.problem.cost.loss.labels
+    preview = per_example(function, labels, data.scores(THETA), data.labels, unit)
     with np.errstate(all="ignore"):
         return moving("theta", preview, function(data.scores(at), data.labels))
 
 
 def example_losses(data: DataSpace, at: Floats) -> Live:
-    loss = data.problem.cost.loss
-    unit = float(np.ptp(data.y_range)) / 10
-    preview = per_example(loss.value, loss.labels, data.scores(THETA), data.labels, unit)
-    return exact_at_rest(preview, loss.value, data, at)
+    return following_theta(data.problem.cost.loss.value, data, at, float(np.ptp(data.y_range)) / 10)
 
 
 def penalty(data: DataSpace) -> Live:

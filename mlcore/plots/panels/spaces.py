@@ -145,9 +145,8 @@ class ParameterSpace:
     def honest_if_standardised(self) -> bool:
         """Whether there is an x to standardise, which gives θ₀ and θ₁ the same reach."""
         data = self.problem.cost.examples
-        return bool(
-            data and data.x.std() and not np.allclose([data.x.mean(), data.x.std()], [0, 1])
-        )
+        spread = data.x.std() if data else 0
+        return bool(data and spread and not np.allclose([data.x.mean(), spread], [0, 1]))
 
     @property
     def lowest(self) -> float:
@@ -179,9 +178,8 @@ class ParameterSpace:
         start_gap = float(self.problem.sketch.value(self.problem.start)) - self.lowest
         top = float(min(gaps.max(), max(4 * np.median(gaps), 1.3 * start_gap))) or 1.0
         z = figures.axis("J", (self.lowest - 0.02 * top, self.lowest + top))
-        trace = figures.relief(xs, ys, self.lowest + np.minimum(gaps, 20 * top), _shades(gaps))
-        x, y = self.axes()
-        return figures.solid_figure(x, y, z, trace)
+        capped = self.lowest + np.minimum(gaps, 20 * top)
+        return figures.relief([*self.axes(), z], xs, ys, capped, _shades(gaps))
 
     def titled(self, t: Translator, key: str) -> str:
         """Says so when runs descend pooled rows. The squared loss is condensed exactly."""

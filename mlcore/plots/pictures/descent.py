@@ -21,7 +21,13 @@ def descent_picture(
     side: Side,
     solid: bool = False,
 ) -> Picture:
-    panels, heights = [_parameter_panel(t, space, walks, start, solid, side.on_parameters)], {}
+    marks = [] if solid else list(side.on_parameters)
+    for walk in walks:
+        dots = 0 if walk.trace.method.stochastic else 2.4
+        costs = walk.gaps + space.lowest if solid else None
+        marks.append(walk.path(*space.xy(walk.thetas), costs, dots))
+    marks.append(space.optimum_mark(t("mark.optimum")))
+    panels, heights = [_cost_panel(t, space, marks, start, solid)], {}
     if data:
         fits = [
             data.fit(walk.theta, color=walk.style.color, dash=walk.style.dash, label=walk.label)
@@ -46,24 +52,10 @@ def descent_picture(
     )
 
 
-def _parameter_panel(
-    t: Translator,
-    space: ParameterSpace,
-    walks: Sequence[Walk],
-    start: Floats,
-    solid: bool,
-    extra: Sequence[Mark],
+def _cost_panel(
+    t: Translator, space: ParameterSpace, marks: Sequence[Mark], start: Floats, solid: bool
 ) -> Panel:
-    marks = [] if solid else list(extra)
-    for walk in walks:
-        dots = 0 if walk.trace.method.stochastic else 2.4
-        costs = walk.gaps + space.lowest if solid else None
-        marks.append(walk.path(*space.xy(walk.thetas), costs, dots))
-    marks.append(space.optimum_mark(t("mark.optimum")))
-    height = None
-    if solid:
-        height = moving("theta", space.height(THETA), space.problem.walked.value(start))
-    grip = space.grip(t("grip.start"), z=height, caption=t("mark.start"))
-    figure = space.relief if solid else space.contour
-    title = space.titled(t, "panel.relief" if solid else "panel.contour")
-    return Panel("cost", title, figure, marks, [grip], zoomable=True)
+    z = moving("theta", space.height(THETA), space.problem.walked.value(start)) if solid else None
+    grip = space.grip(t("grip.start"), z=z, caption=t("mark.start"))
+    figure, title = (space.relief, "panel.relief") if solid else (space.contour, "panel.contour")
+    return Panel("cost", space.titled(t, title), figure, marks, [grip], zoomable=True)

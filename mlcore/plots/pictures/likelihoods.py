@@ -69,7 +69,8 @@ class Inference:
         if self.region is not None:
             middle, reach = self.region.mean(axis=0), np.ptp(self.region, axis=0) * 0.7
         elif cost.optimum.exists:
-            middle, reach = cost.optimum.theta, reach * min(1, 5 / np.sqrt(cost.m))
+            middle = problem.plane.place(cost.optimum.theta)
+            reach = reach * min(1, 5 / np.sqrt(cost.m))
         xs, ys = np.linspace(middle - reach, middle + reach, 51).T
         costs = np.nan_to_num(surface(problem.sketch, problem.plane, xs, ys), nan=np.inf)
         heights = 1 - np.exp((costs.min() - costs) / self.likelihood.unit)
@@ -104,7 +105,7 @@ def along_one(t: Translator, view: Inference, at: Floats, j: int, peak: float | 
 def over_two(t: Translator, view: Inference, at: Floats) -> Picture:
     marks = [view.space.optimum_mark("")]
     if view.region is not None:
-        edge, label = view.region.T, t("likelihood.region")
+        edge, label = view.space.problem.plane.place(view.region).T, t("likelihood.region")
         marks.insert(0, Mark("path", *edge, color=palette.RED, width=1.5, dash=(5, 3), label=label))
     grip = view.space.grip(t("grip.theta"), testid="cursor")
     backdrops = {"likelihood": view.peak, "log": view.space.contour, "cost": view.space.contour}
@@ -138,7 +139,7 @@ def against_cost(t: Translator, view: Inference, walk: Walk, clock: Clock, at: F
         figure = figures.figure(figures.axis("J", figures.padded(along, 0.04)), y)
         panels.append(Panel(name, t(f"likelihood.{name}_against_cost"), figure, marks))
     route = [walk.path(*space.xy(walk.thetas), size=2.4), space.optimum_mark("")]
-    grip = view.space.grip(t("grip.start"), caption=t("mark.start"))
+    grip = space.grip(t("grip.start"), caption=t("mark.start"))
     panels.append(Panel("cost", space.titled(t, "panel.contour"), space.contour, route, [grip]))
     slots = Slots()
     relation = _relation(likelihood, slots, costs.at(walk.row), walk.trace.costs, walk.row)

@@ -18,6 +18,8 @@ from mlcore.text import Translator
 
 Function = Callable[[Floats], Floats]
 
+_PROBE = from_input("probe").column(0)
+
 
 @dataclass(frozen=True)
 class Against:
@@ -75,19 +77,18 @@ def loss_curves(
     # Two knots a hair apart on each side of a kink keep a jump in the slope vertical.
     kinks = [kink + side for kink in (-1, 0, 1) for side in (-1e-9, 1e-9)]
     knots = np.union1d(np.linspace(*axis.span, 401), np.clip(kinks, *axis.span))
-    position = from_input("probe").column(0)
 
     def read(function: Function) -> Live:
-        return moving("probe", position.through(knots, function(knots)), function(np.array(at)))
+        return moving("probe", _PROBE.through(knots, function(knots)), function(np.array(at)))
 
     def panel(area: str, title: str, y: figures.Axis, functions: list[Function]) -> Panel:
-        marks = [Mark.guide(position, y["range"])]
+        marks = [Mark.guide(_PROBE, y["range"])]
         for curve, function in zip(curves, functions, strict=True):
             label = curve.label if area == "value" else None
             marks.append(Mark.curve(curve.style, knots, function(knots), width=2.5, label=label))
-            marks.append(Mark.markers(curve.style, position, read(function), size=5))
+            marks.append(Mark.markers(curve.style, _PROBE, read(function), size=5))
         x = figures.axis(t(f"against.{against}"), axis.span)
-        grip = Grip.cursor("probe", position, y["range"][0], t("losses.probe"), testid="probe")
+        grip = Grip.cursor("probe", _PROBE, y["range"][0], t("losses.probe"), testid="probe")
         return Panel(area, title, figures.figure(x, y), marks, [grip])
 
     y = figures.axis("L", axis.heights)
@@ -102,7 +103,7 @@ def loss_curves(
         areas=[f"{panel.area} table" for panel in panels],
         columns="11fr 9fr",
         rows="3fr 2fr" if slopes else "1fr",
-        cards=[_table(t, against, curves, position, read)],
+        cards=[_table(t, against, curves, read)],
         handles={"probe": Handle(("probe", None), (at, 0), axis.span[:1], axis.span[1:])},
     )
 
@@ -141,11 +142,7 @@ def _references(t: Translator, against: str, losses: Sequence[Loss], slopes: boo
 
 
 def _table(
-    t: Translator,
-    against: str,
-    curves: Sequence[_Curve],
-    position: Live,
-    read: Callable[[Function], Live],
+    t: Translator, against: str, curves: Sequence[_Curve], read: Callable[[Function], Live]
 ) -> Card:
     slots, symbol = Slots(), AGAINST[against].symbol
     rows = [
@@ -158,7 +155,7 @@ def _table(
         for curve in curves
     ]
     header = [t("losses.loss_labels_model"), t("losses.formula"), "L", AGAINST[against].derivative]
-    numbers = {"at": slots.text(position, digits.ALL)}
+    numbers = {"at": slots.text(_PROBE, digits.ALL)}
     if against == "margin":
         numbers["phi"] = slots.text(read(expit), 6)
         numbers["loss"] = slots.text(read(lambda u: -np.log(expit(u))))

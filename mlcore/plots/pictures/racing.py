@@ -9,7 +9,6 @@ from mlcore.analysis.race import MOST_STEPS, RACERS, Heat, Result, crossover
 from mlcore.base.arrays import Floats
 from mlcore.plots.core import figures, markup, palette
 from mlcore.plots.core.markup import tag
-from mlcore.plots.core.palette import method_style
 from mlcore.plots.core.picture import Card, Mark, Panel, Picture
 from mlcore.text import Translator
 
@@ -58,7 +57,7 @@ def _series(heats: Sequence[Heat], method: str, measure: str) -> Floats:
 def _line(
     t: Translator, method: str, places: Sequence[float], efforts: Floats, top: float
 ) -> list[Mark]:
-    style, name = method_style(method), t(f"method.{method}.short")
+    style, name = palette.method_style(method), t(f"method.{method}.short")
     ring = replace(style, symbol="ring")
     missed, label = np.array(places)[np.isnan(efforts)], t("race.not_reached", method=name)
     return [

@@ -16,7 +16,7 @@ export class Slider {
   constructor(player) {
     this.player = player;
     this.name = element("span", { class: "dl-name" });
-    this.input = element("input", { type: "range", min: "0", step: "1" });
+    this.input = element("input", { type: "range", min: "0", step: "1", "data-testid": "alpha" });
     this.limit = element("span", { class: "dl-limit", "data-testid": "limit" });
     // The box lies over an unseen copy of the value, which sets its width.
     this.reading = element("span");
@@ -57,13 +57,9 @@ export class Slider {
     if (!spec) return inputs.rest("slider", [0], true);
     setText(this.name, spec.label);
     this.root.style.setProperty("--accent", spec.color);
-    Object.assign(this.input, {
-      max: spec.values.length - 1,
-      ariaLabel: spec.label,
-      disabled: !this.player.interactive,
-    });
-    Object.assign(this.box, { ariaLabel: spec.label, disabled: !this.player.interactive });
-    this.input.dataset.testid = spec.testid;
+    this.input.max = String(spec.values.length - 1);
+    for (const control of [this.input, this.box])
+      Object.assign(control, { ariaLabel: spec.label, disabled: !this.player.interactive });
     this.limit.hidden = !spec.limit;
     if (spec.limit) {
       this.limit.dataset.label = spec.limit.label;

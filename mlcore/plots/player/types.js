@@ -1,5 +1,5 @@
 /**
- * The picture as Python sends it; see ../picture.py and ../live.py for what each field means.
+ * The picture as Python sends it; see ../core/picture.py and live.py for what each field means.
  *
  * @typedef {number} Ref The index of a node.
  * @typedef {{dtype: "f4" | "f8", bdata: string, shape: number[]}} Packed
@@ -68,7 +68,6 @@
  * @property {string} color
  * @property {string} [preview]
  * @property {{at: number, label: string, sharp: boolean}} [limit]
- * @property {string} testid
  *
  * @typedef {object} Picture
  * @property {string} id The same for equal pictures.
