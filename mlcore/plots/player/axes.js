@@ -1,10 +1,12 @@
 // The only file that reads Plotly's internals. The alignment tests guard it.
 
+import { Box } from "./box.js";
+
 /** @import {Pixel} from "./types.js" */
 
 /**
  * @typedef {object} Frame
- * @property {{left: number, top: number, right: number, bottom: number}} box
+ * @property {Box} box
  * @property {(x: number, y: number, z: number) => Pixel} toPixel
  * @property {(pixel: Pixel, near: number[]) => [number, number]} toData In 3-D, level with `near`.
  * @property {Record<string, any>} view The layout values that bring this zoom or camera back.
@@ -31,10 +33,9 @@ export function frameOf(plot) {
  * @returns {Frame}
  */
 function flatFrame(xaxis, yaxis) {
-  const [left, top] = [xaxis._offset, yaxis._offset];
-  const box = { left, top, right: left + xaxis._length, bottom: top + yaxis._length };
-  const across = scaleOf(xaxis, left, box.right);
-  const up = scaleOf(yaxis, box.bottom, top);
+  const box = new Box(xaxis._offset, yaxis._offset, xaxis._length, yaxis._length);
+  const across = scaleOf(xaxis, box.left, box.right);
+  const up = scaleOf(yaxis, box.bottom, box.top);
   return {
     box,
     toPixel: (x, y) => [across.toPixel(x), up.toPixel(y)],
@@ -93,7 +94,7 @@ function solidFrame({ l, t, w, h }, scene) {
     return [(e * d - b * f) / (a * d - b * c), (a * f - e * c) / (a * d - b * c)];
   };
 
-  const box = { left: l, top: t, right: l + w, bottom: t + h };
+  const box = new Box(l, t, w, h);
   return { box, toPixel, toData, view: { "scene.camera": scene.getCamera() }, solid: true };
 }
 

@@ -27,7 +27,6 @@ function alike(before, after) {
 export class Backdrop {
   #drawn = "";
   #redraw = () => {};
-  #listening = false;
 
   /**
    * @param {HTMLElement} plot
@@ -54,6 +53,7 @@ export class Backdrop {
     const source = look.resolve(JSON.stringify(figure));
     const drawing = JSON.stringify([size, look.scale, look.lang]) + source;
     if (drawing === this.#drawn || !size.width || !size.height) return;
+    const first = !this.#drawn;
     this.#drawn = drawing;
     this.#redraw = () => {
       const { data, layout } = JSON.parse(source);
@@ -67,9 +67,9 @@ export class Backdrop {
       const config = { staticPlot: !layout.scene, displayModeBar: false, showSendToCloud: false };
       Object.assign(layout, size, { separators });
       plotly().react(this.plot, data, layout, config).then(this.onChange);
-      this.#listen();
     };
     this.#redraw();
+    if (first) this.#listen(); // Plotly gives the element its `on` when it first draws
   }
 
   /**
@@ -80,15 +80,14 @@ export class Backdrop {
   zoom(factor, about, shift = [0, 0]) {
     const frame = frameOf(this.plot);
     if (!frame || frame.solid) return;
-    const { left, right, top, bottom } = frame.box;
-    const [x, y] = about ?? [(left + right) / 2, (top + bottom) / 2];
+    const { left, bottom, width, height, middle } = frame.box;
+    const [x, y] = about ?? middle;
     /** @type {(range: number[], share: number, moved: number) => number[]} */
     const zoomed = ([low, high], share, moved) =>
       [0, 1].map((end) => low + (high - low) * (share + (end - share) * factor - moved));
-    const [width, height] = [right - left, top - bottom];
     plotly().relayout(this.plot, {
       "xaxis.range": zoomed(frame.view["xaxis.range"], (x - left) / width, shift[0] / width),
-      "yaxis.range": zoomed(frame.view["yaxis.range"], (y - bottom) / height, shift[1] / height),
+      "yaxis.range": zoomed(frame.view["yaxis.range"], (bottom - y) / height, -shift[1] / height),
     });
   }
 
@@ -102,8 +101,6 @@ export class Backdrop {
   }
 
   #listen() {
-    if (this.#listening) return;
-    this.#listening = true;
     const plot = /** @type {any} */ (this.plot);
     plot.on("plotly_relayout", () => {
       this.view.values = frameOf(plot)?.view ?? {};

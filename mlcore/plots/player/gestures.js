@@ -1,7 +1,7 @@
 // Pointer and keyboard gestures on a panel: dragging handles, pointing at examples, zooming.
 
+import { clamp } from "./box.js";
 import { pixelsOf } from "./marks.js";
-import { inside } from "./shapes.js";
 
 /** @import {Grip, Pixel} from "./types.js" */
 /** @import {Frame} from "./axes.js" */
@@ -13,10 +13,11 @@ const POINTING_REACH = 24;
 
 /**
  * @param {Pixel[]} pixels
- * @param {(pixel: Pixel) => number} distance
+ * @param {Pixel} pixel
+ * @param {number} across 0 if only height counts.
  */
-function nearest(pixels, distance) {
-  const distances = pixels.map((pixel) => distance(pixel) || 0);
+function nearest(pixels, [x, y], across = 1) {
+  const distances = pixels.map(([u, v]) => Math.hypot(across * (u - x), v - y) || 0);
   const least = Math.min(...distances);
   return { index: distances.indexOf(least), distance: least };
 }
@@ -32,15 +33,12 @@ export class Gestures {
     this.panel = panel;
     const { body } = panel;
     body.addEventListener("pointerdown", (event) => this.#press(event), true);
-    body.addEventListener("pointermove", (event) => this.#move(event));
-    body.addEventListener("pointerup", (event) => this.#release(this.#pixel(event)));
-    body.addEventListener("pointercancel", () => this.#release(this.#last));
-    body.addEventListener(
-      "pointerleave",
-      (event) => event.pointerType === "touch" || this.#point(),
-    );
-    body.addEventListener("click", (event) => this.#tap(event));
-    body.addEventListener("keydown", (event) => this.#nudge(event));
+    body.onpointermove = (event) => this.#move(event);
+    body.onpointerup = (event) => this.#release(this.#pixel(event));
+    body.onpointercancel = () => this.#release(this.#last);
+    body.onpointerleave = (event) => event.pointerType === "touch" || this.#point();
+    body.onclick = (event) => this.#tap(event);
+    body.onkeydown = (event) => this.#nudge(event);
     body.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
   }
 
@@ -67,8 +65,7 @@ export class Gestures {
     if (!frame || event.button) return;
     this.#point(pixel);
     // A finger on the background scrolls the page; its tap is handled as a click.
-    if (!knob && (frame.solid || event.pointerType === "touch" || !inside(frame.box, pixel)))
-      return;
+    if (!knob && (frame.solid || event.pointerType === "touch" || !frame.box.holds(pixel))) return;
     const grip = player.interactive && (knob ?? spec.grips.find((each) => each.anywhere));
     if (grip && !event.shiftKey) {
       this.#drag = this.#grab(frame, grip, pixel, Boolean(knob));
@@ -103,7 +100,7 @@ export class Gestures {
     const touched = /** @type {PointerEvent} */ (event).pointerType === "touch";
     const pixel = this.#pixel(event);
     if (!touched || event.target === body || this.#gripAt(event) || !player.interactive) return;
-    if (grip && frame && !frame.solid && inside(frame.box, pixel)) {
+    if (grip && frame && !frame.solid && frame.box.holds(pixel)) {
       this.#grab(frame, grip, pixel, false)(pixel, true);
     }
   }
@@ -124,9 +121,9 @@ export class Gestures {
   #wheel(event) {
     const { frame, spec, backdrop } = this.panel;
     const pixel = this.#pixel(event);
-    if (!spec.zoomable || !frame || frame.solid || !inside(frame.box, pixel)) return;
+    if (!spec.zoomable || !frame || frame.solid || !frame.box.holds(pixel)) return;
     event.preventDefault();
-    backdrop.zoom(Math.exp(Math.min(Math.max(event.deltaY, -150), 150) / 500), pixel);
+    backdrop.zoom(Math.exp(clamp(event.deltaY, -150, 150) / 500), pixel);
   }
 
   /** @param {Pixel} [pixel] */
@@ -137,8 +134,7 @@ export class Gestures {
     let index = NaN;
     if (pixel) {
       const pixels = pixelsOf({ frame, values: player.values }, x ?? y, y);
-      const across = x === undefined ? 0 : 1;
-      const found = nearest(pixels, ([u, v]) => Math.hypot(across * (u - pixel[0]), v - pixel[1]));
+      const found = nearest(pixels, pixel, x === undefined ? 0 : 1);
       if (found.distance < POINTING_REACH) index = found.index;
     }
     if (!Object.is(index, player.inputs.value(pointer)[0])) player.inputs.set(pointer, [index]);
@@ -156,25 +152,18 @@ export class Gestures {
     const handle = picture.handles[grip.handle];
     let first = inputs.value(grip.handle);
     let origin = [grip.x, grip.y, grip.z ?? grip.y].map((ref) => values.number(ref));
-    if (onKnob && frame.solid) origin = [...frame.toData(pressed, origin), origin[2]];
-    else if (onKnob) origin = frame.toData(pressed, origin);
+    if (onKnob) origin = [...frame.toData(pressed, origin), origin[2]];
     else if (grip.among) {
-      const candidates = pixelsOf({ frame, values }, ...grip.among);
-      const { index } = nearest(candidates, ([x, y]) => Math.hypot(x - pressed[0], y - pressed[1]));
+      const { index } = nearest(pixelsOf({ frame, values }, ...grip.among), pressed);
       origin = grip.among.map((ref) => values.list(ref)[index]);
       first = [...origin, index];
     }
     const corner = frame.toData(pressed, origin);
-    const onePixel = frame
-      .toData([pressed[0] + 1, pressed[1] + 1], origin)
-      .map((v, k) => v - corner[k]);
+    const beside = frame.toData([pressed[0] + 1, pressed[1] + 1], origin);
+    const onePixel = beside.map((part, k) => part - corner[k]);
 
-    return ([px, py], final) => {
-      const { left, right, top, bottom } = frame.box;
-      const [x, y] = frame.toData(
-        [Math.min(Math.max(px, left), right), Math.min(Math.max(py, top), bottom)],
-        origin,
-      );
+    return (pixel, final) => {
+      const [x, y] = frame.toData(frame.box.nearest(pixel), origin);
       const value = first.map((part, j) => {
         const [byX, byY] = grip.gain[j] ?? [0, 0];
         if (!byX && !byY) return part;
@@ -182,13 +171,12 @@ export class Gestures {
         // No more digits than a pixel can tell apart, so that links stay readable.
         const unit = 10 ** Math.floor(Math.log10(Math.hypot(byX * onePixel[0], byY * onePixel[1])));
         const rounded = Number((Math.round(moved / unit) * unit).toPrecision(13));
-        return Math.min(Math.max(rounded, handle.low[j] ?? -Infinity), handle.high[j] ?? Infinity);
+        return clamp(rounded, handle.low[j] ?? -Infinity, handle.high[j] ?? Infinity);
       });
       inputs.held[final ? "delete" : "add"](grip.handle);
       if (value.every(Number.isFinite)) inputs.set(grip.handle, value);
-      const changes = handle.keys.flatMap((key, j) =>
-        key ? [[key, String(inputs.value(grip.handle)[j])]] : [],
-      );
+      const sent = inputs.value(grip.handle).map((part, j) => [handle.keys[j], String(part)]);
+      const changes = sent.filter(([key]) => key);
       if (final || handle.live) requests.send(Object.fromEntries(changes), final);
     };
   }

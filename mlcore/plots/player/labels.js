@@ -1,7 +1,7 @@
-import { inside } from "./shapes.js";
+import { clamp } from "./box.js";
 
 /** @import {Look, Pixel} from "./types.js" */
-/** @import {Frame} from "./axes.js" */
+/** @import {Box} from "./box.js" */
 
 /**
  * @typedef {object} Label
@@ -53,7 +53,7 @@ export class Labels {
 
   /**
    * @param {CanvasRenderingContext2D} pen
-   * @param {Frame["box"]} box
+   * @param {Box} box
    * @param {Look} look
    */
   write(pen, box, look) {
@@ -65,7 +65,7 @@ export class Labels {
       const { width } = pen.measureText(label.text);
       const [x, y] = label.anchors[0];
       const corner = label.centred
-        ? [Math.min(Math.max(x - width / 2, box.left), box.right - width), y - height / 2]
+        ? [clamp(x - width / 2, box.left, box.right - width), y - height / 2]
         : this.#bestCorner(label, [width, height], box, 6 * look.scale);
       if (!corner) continue;
       const [left, top] = corner;
@@ -79,20 +79,19 @@ export class Labels {
   /**
    * @param {Label} label
    * @param {Pixel} size
-   * @param {Frame["box"]} box
+   * @param {Box} box
    * @param {number} gap
    */
   #bestCorner({ anchors, color }, [width, height], box, gap) {
     let best;
     let least = Infinity;
     for (const [rank, [x, y]] of anchors.entries()) {
-      if (!inside(box, [x, y], 10)) continue;
+      if (!box.holds([x, y], 10)) continue;
       for (const away of [gap, 2.4 * gap]) {
         for (const left of [x + away, x - away - width]) {
           for (const top of [y - away - height, y + away]) {
             const place = [left, top, left + width, top + height];
-            if (left < box.left || top < box.top || place[2] > box.right || place[3] > box.bottom)
-              continue;
+            if (!box.holds([left, top]) || !box.holds([place[2], place[3]])) continue;
             // Beside another line, it could be taken for that line's label.
             const around = [left - 12, top - 12, place[2] + 12, place[3] + 12];
             const doubt = this.#crossings(around, color);

@@ -1,14 +1,8 @@
 // Draws the marks on the canvas that lies over a plot.
 
+import { between } from "./box.js";
 import { Labels } from "./labels.js";
-import {
-  clipped,
-  edgeTowards,
-  inside,
-  strokeSegments,
-  traceSymbol,
-  visibleSegments,
-} from "./shapes.js";
+import { strokeSegments, traceSymbol } from "./shapes.js";
 
 /** @import {Look, Mark, Pixel, Ref} from "./types.js" */
 /** @import {Frame} from "./axes.js" */
@@ -67,8 +61,7 @@ function stamp({ pen, frame, look }, mark, pixels, size, outlined = true) {
   pen.strokeStyle = ring ? pen.fillStyle : look.paper;
   pen.lineWidth = (ring ? mark.width : 2) * look.scale;
   for (const pixel of pixels) {
-    if (!inside(frame.box, pixel, OVERHANG)) continue;
-    pen.beginPath();
+    if (!frame.box.holds(pixel, OVERHANG)) continue;
     traceSymbol(pen, mark.symbol, pixel, size * look.scale);
     if (outlined || ring) pen.stroke();
     if (!ring) pen.fill();
@@ -83,22 +76,18 @@ function stamp({ pen, frame, look }, mark, pixels, size, outlined = true) {
  * @returns {Pixel[]} Where they are.
  */
 function pointOutwards({ pen, frame, look }, pixels, size, inLine = false) {
-  const gone = pixels.filter(
-    ([x, y]) => !Number.isNaN(x) && !Number.isNaN(y) && !inside(frame.box, [x, y], OVERHANG),
-  );
+  const gone = pixels.filter((at) => !frame.box.holds(at, OVERHANG) && !at.some(Number.isNaN));
   const length = (5 + 1.4 * size) * look.scale;
   pen.setLineDash([]);
   Object.assign(pen, { strokeStyle: look.paper, lineWidth: 2 * look.scale });
   return gone.map((pixel) => {
-    const { at, angle } = edgeTowards(frame.box, pixel, inLine);
+    const { at, angle } = frame.box.edgeTowards(pixel, inLine);
     pen.beginPath();
-    for (const [turn, reach] of [
-      [0, 0],
-      [-0.55, length],
-      [0, 0.55 * length],
-      [0.55, length],
-    ])
+    pen.moveTo(...at);
+    for (const turn of [-0.55, 0, 0.55]) {
+      const reach = turn ? length : 0.55 * length; // its back is notched
       pen.lineTo(at[0] - reach * Math.cos(angle + turn), at[1] - reach * Math.sin(angle + turn));
+    }
     pen.closePath();
     pen.stroke();
     pen.fill();
@@ -112,9 +101,8 @@ function anchorsAlong(segments) {
   const reached = segments.map(([a, b]) => (total += Math.hypot(b[0] - a[0], b[1] - a[1])));
   return (total ? LABEL_PLACES : []).map((share) => {
     const i = reached.findIndex((length) => length >= share * total);
-    const [a, b] = segments[i];
     const back = (reached[i] - share * total) / (reached[i] - (reached[i - 1] ?? 0));
-    return /** @type {Pixel} */ ([b[0] + back * (a[0] - b[0]), b[1] + back * (a[1] - b[1])]);
+    return between(...segments[i], 1 - back);
   });
 }
 
@@ -123,18 +111,12 @@ const DRAW = {
   path(brush, mark) {
     const { pen, frame, values, look } = brush;
     const pixels = pixelsOf(brush, mark.x, mark.y, mark.z);
-    const whole = visibleSegments(frame.box, pixels);
+    const whole = frame.box.visibleSegments(pixels);
     brush.labels.noteLine(whole, look.resolve(mark.color));
     if (mark.fill) {
       pen.beginPath();
-      for (const pixel of pixels) {
-        if (Number.isFinite(pixel[0] + pixel[1])) pen.lineTo(...pixel);
-        else {
-          pen.globalAlpha = mark.fill;
-          pen.fill();
-          pen.beginPath();
-        }
-      }
+      for (const [i, pixel] of pixels.entries())
+        pen[pixels[i - 1]?.every(Number.isFinite) ? "lineTo" : "moveTo"](...pixel);
       pen.globalAlpha = mark.fill;
       pen.fill();
       pen.globalAlpha = mark.opacity;
@@ -147,18 +129,14 @@ const DRAW = {
     const walked = pixels.slice(0, Math.floor(upto) + 1);
     const [last, next = last] = pixels.slice(Math.floor(upto));
     if (!last) return [];
-    /** @type {Pixel} */
-    const head = [
-      last[0] + (next[0] - last[0]) * (upto % 1),
-      last[1] + (next[1] - last[1]) * (upto % 1),
-    ];
+    const head = between(last, next, upto % 1);
     if (upto < pixels.length - 1) {
       // Hairlines are drawn much faster than wide ones.
       Object.assign(pen, { globalAlpha: 0.5 * mark.opacity, lineWidth: 1 / devicePixelRatio });
-      strokeSegments(pen, visibleSegments(frame.box, pixels.slice(Math.floor(upto))));
+      strokeSegments(pen, frame.box.visibleSegments(pixels.slice(Math.floor(upto))));
       Object.assign(pen, { globalAlpha: mark.opacity, lineWidth: mark.width * look.scale });
     }
-    strokeSegments(pen, visibleSegments(frame.box, [...walked, head]));
+    strokeSegments(pen, frame.box.visibleSegments([...walked, head]));
     if (mark.size) stamp(brush, mark, walked.slice(1, 41), mark.size, false);
     stamp(brush, mark, [head], 5);
     const [edge = head] = pointOutwards(brush, [head], 5, true);
@@ -168,14 +146,14 @@ const DRAW = {
   points(brush, mark) {
     const pixels = pixelsOf(brush, mark.x, mark.y, mark.z);
     stamp(brush, mark, pixels, mark.size, pixels.length < 20);
-    const shown = pixels.slice(0, 1).filter((pixel) => inside(brush.frame.box, pixel));
+    const shown = pixels.slice(0, 1).filter((pixel) => brush.frame.box.holds(pixel));
     if (pixels.length === 1) brush.labels.avoid(pixels[0], mark.size);
     if (pixels.length > 1 && !mark.at_edge) return shown;
     return [...shown, ...pointOutwards(brush, pixels, mark.size)].slice(0, 1);
   },
 
   segments(brush, mark) {
-    const spans = spansOf(brush, mark).map(([from, to]) => clipped(brush.frame.box, from, to));
+    const spans = spansOf(brush, mark).map(([from, to]) => brush.frame.box.clipped(from, to));
     const shown = spans.filter((span) => span !== undefined);
     strokeSegments(brush.pen, shown);
     return mark.label ? anchorsAlong(shown) : [];
@@ -184,15 +162,13 @@ const DRAW = {
   arrow(brush, mark) {
     const { pen, frame, look } = brush;
     const [[from, to]] = spansOf(brush, mark);
-    const span = Math.hypot(to[0] - from[0], to[1] - from[1]);
-    if (!(span > 0) || !inside(frame.box, from)) return [];
+    const [x, y] = from;
+    const span = Math.hypot(to[0] - x, to[1] - y);
+    if (!(span > 0) || !frame.box.holds(from)) return [];
     const length = mark.length ? mark.length * look.scale : Math.min(span, 5000);
-    const [ux, uy] = [(to[0] - from[0]) / span, (to[1] - from[1]) / span];
+    const [ux, uy] = [(to[0] - x) / span, (to[1] - y) / span];
     /** @type {(along: number, aside: number) => Pixel} */
-    const at = (along, aside) => [
-      from[0] + along * ux - aside * uy,
-      from[1] + along * uy + aside * ux,
-    ];
+    const at = (along, aside) => [x + along * ux - aside * uy, y + along * uy + aside * ux];
     const tip = Math.min(10 * look.scale, length);
     strokeSegments(pen, [[from, at(length - tip, 0)]]);
     pen.beginPath();
@@ -205,23 +181,19 @@ const DRAW = {
 
   bars(brush, mark) {
     const { pen, frame, look } = brush;
-    /** @type {(y: number) => number} */
-    const capped = (y) => Math.min(Math.max(y, frame.box.top - 10), frame.box.bottom + 10);
     Object.assign(pen, { strokeStyle: look.paper, lineWidth: 0.75 });
-    for (const [[left, y], [right, y2]] of spansOf(brush, mark)) {
-      const height = capped(y2) - capped(y);
-      pen.fillRect(left, capped(y), right - left, height);
-      if (Math.abs(height) > 2 && right - left > 3)
-        pen.strokeRect(left, capped(y), right - left, height);
+    for (const [from, to] of spansOf(brush, mark)) {
+      const [[left, y], [right, y2]] = [frame.box.nearest(from, 10), frame.box.nearest(to, 10)];
+      const [width, height] = [right - left, y2 - y];
+      pen.fillRect(left, y, width, height);
+      if (Math.abs(height) > 2 && width > 3) pen.strokeRect(left, y, width, height);
     }
     return [];
   },
 
   text(brush, mark) {
-    const { left, right, top, bottom } = brush.frame.box;
-    const [[x, y]] = pixelsOf(brush, mark.x, mark.y, mark.z);
-    if (Number.isNaN(x + y)) return [];
-    return [[Math.min(Math.max(x, left), right), Math.min(Math.max(y, top), bottom)]];
+    const [pixel] = pixelsOf(brush, mark.x, mark.y, mark.z);
+    return Number.isNaN(pixel[0] + pixel[1]) ? [] : [brush.frame.box.nearest(pixel)];
   },
 };
 
@@ -233,19 +205,14 @@ const DRAW = {
 export function drawMarks(surface, marks, grips) {
   const { pen, frame, values, look } = surface;
   const brush = { ...surface, labels: new Labels() };
-  const { left, top, right, bottom } = frame.box;
+  const { left, top, width, height } = frame.box;
   for (const [x, y] of grips) {
     brush.labels.avoid([x, y], 11 * look.scale);
     brush.labels.avoid([x, y - 24 * look.scale], 20 * look.scale, 8 * look.scale); // its caption
   }
   pen.save();
   pen.beginPath();
-  pen.rect(
-    left - OVERHANG,
-    top - OVERHANG,
-    right - left + 2 * OVERHANG,
-    bottom - top + 2 * OVERHANG,
-  );
+  pen.rect(left - OVERHANG, top - OVERHANG, width + 2 * OVERHANG, height + 2 * OVERHANG);
   pen.clip();
   pen.lineJoin = "bevel";
   for (const mark of marks) {

@@ -3,7 +3,6 @@ import { Backdrop } from "./backdrop.js";
 import { element, iconButton, setName, setText } from "./dom.js";
 import { Gestures } from "./gestures.js";
 import { drawMarks, pixelsOf } from "./marks.js";
-import { inside } from "./shapes.js";
 
 /** @import {PanelSpec} from "./types.js" */
 /** @import {Player} from "./player.js" */
@@ -103,10 +102,9 @@ export class Panel {
     drawMarks({ pen, frame, values, look }, spec.marks, grips);
     grips.forEach(([x, y], i) => {
       // A knob that left the plot waits at its edge, where it can still be grabbed.
-      const { left, right, top, bottom } = frame.box;
-      const [u, v] = [Math.min(Math.max(x, left), right), Math.min(Math.max(y, top), bottom)];
+      const [u, v] = frame.box.nearest([x, y]);
       this.knobs[i].hidden = Number.isNaN(x + y);
-      this.knobs[i].classList.toggle("dl-away", !inside(frame.box, [x, y], 1));
+      this.knobs[i].classList.toggle("dl-away", !frame.box.holds([x, y], 1));
       this.knobs[i].style.translate = `${u}px ${v}px`;
     });
   }

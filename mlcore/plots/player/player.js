@@ -88,10 +88,8 @@ export class Player {
     const areas = picture.areas.map((row) => `"${row}"`).join(" ");
     const { columns, rows } = picture;
     const { scale } = this.look;
-    const below = Math.max(
-      2.2,
-      (picture.clock || picture.slider ? 3.3 : 0) + 1.85 * picture.footer_lines,
-    );
+    const bar = picture.clock || picture.slider ? 3.3 : 0;
+    const below = Math.max(2.2, bar + 1.85 * picture.footer_lines);
     for (const [name, value] of Object.entries({ areas, columns, rows, scale, below })) {
       this.root.style.setProperty(`--${name}`, String(value));
     }
