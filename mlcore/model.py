@@ -42,6 +42,10 @@ class Model:
         """z at each place. θ may be anything that a matrix can multiply."""
         return theta @ self.design(*features).T
 
+    def own_scores(self, thetas: Floats, rows: Floats) -> Floats:
+        """z for rows of a design that each have their own θ."""
+        return np.asarray((thetas * rows).sum(axis=-1))
+
     def penalty(self, l2: float) -> Floats:
         """λ for each θⱼ."""
         weights = np.zeros(self.size)
@@ -55,6 +59,11 @@ class Model:
             rf"\, x_{j + 1}" if count > 1 else r"\, x" for j in range(count)
         ]
         return " + ".join(f"{theta} {x}" for theta, x in zip(thetas, factors, strict=True))
+
+    @property
+    def squares_formula(self) -> str:
+        """What the penalty sums, in LaTeX."""
+        return " + ".join(rf"\theta_{{{j}}}^2" for j in range(self.size)[self.features])
 
     def standardising(self, X: Floats) -> Floats:
         """The C for which XC has features of unit spread, centred if there is an intercept."""

@@ -73,6 +73,13 @@ STEPS = [
 ]
 
 
+def test_a_small_step_is_seen_to_move_theta():
+    lab = lab_at("descent?methods=gd&alpha.gd=1e-7")
+    counts, (before, after) = explain(lab.trace("gd")).digits, lab.trace("gd").thetas[:2]
+    assert f"{before[0]:.4g}" == f"{after[0]:.4g}"
+    assert f"{before[0]:.{counts['theta'][0]:.0f}g}" != f"{after[0]:.{counts['next'][0]:.0f}g}"
+
+
 @pytest.mark.parametrize(("method", "query"), STEPS)
 def test_every_step_of_the_inspector_redoes_from_its_digits(method, query):
     lab = lab_at(f"descent?{query}&methods={method}&side=step&steps=25")

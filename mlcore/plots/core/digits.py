@@ -53,6 +53,13 @@ def needed(
     return digits
 
 
+@np.errstate(all="ignore")
+def to_tell_apart(before: Floats, after: Floats) -> Floats:
+    """For each pair of rows, enough digits for their largest change to show."""
+    share = np.fmax.reduce(np.abs(after - before) / np.abs(before), axis=1)
+    return np.where(share > 1e-11, np.clip(np.ceil(-np.log10(share)) + 2, USUAL, _MOST), USUAL)
+
+
 def without_dust(values: Floats, scale: Floats) -> Floats:
     """0 for what is only the rounding error of numbers of that `scale`."""
     return np.where(np.abs(values) < 1e-11 * np.abs(scale), 0.0, values)

@@ -42,7 +42,8 @@ class Explanation:
         """For each name, how many digits each step needs if it is to be redone by hand."""
         lines = [line.replace("theta =", "next =") for line in self.rule]
         lines += ["residual = y - h"] * ("h" in self.numbers)
-        return digits.needed(lines, self.numbers)
+        seen = digits.to_tell_apart(self.numbers["theta"], self.numbers["next"])
+        return digits.needed(lines, self.numbers, {"theta": seen, "next": seen})
 
 
 def explain(trace: Trace) -> Explanation:
@@ -57,7 +58,7 @@ def explain(trace: Trace) -> Explanation:
     # One example's gradient is its residual times its x, which is how the lesson writes LMS.
     rows = numbers["rows"][:, 0]
     x, y = data.X[rows], data.y[rows]
-    z = (before * x).sum(axis=1)
+    z = data.model.own_scores(before, x)
     residual, h = -data.loss.slope(z, y), data.model.link(z)
     shrink = data.penalty * before / len(data.y)
     correction = numbers["alpha"][:, None] * (residual[:, None] * x - shrink)
@@ -157,7 +158,8 @@ class _Step:
         cost, numbers, color = data.problem.cost, self.explanation.numbers, self.walk.style.color
         rows = self.walk.trace.terms["rows"][:, :50]
         xs = np.where(rows >= 0, cost.examples.x[rows], np.nan)
-        fitted = cost.model.link((cost.model.design(xs) * numbers["theta"][:, None]).sum(axis=-1))
+        model = cost.model
+        fitted = model.link(model.own_scores(numbers["theta"][:, None], model.design(xs)))
         x, y, h = self.now(xs), self.now(drawn(cost.loss, cost.y[rows])), self.now(fitted)
         marks = self._marks(
             Mark("segments", x, y, x, h, color=color, width=3, gaps=True),

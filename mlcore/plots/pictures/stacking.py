@@ -135,7 +135,7 @@ def _sum_card(t: Translator, data: DataSpace, losses: Live, total: Live, at: Flo
     slots, cost = Slots(), data.problem.cost
     sum_ = rf"\sum_{{i=1}}^{{{cost.m}}} L^{{(i)}}"
     if cost.l2:
-        sum_ = rf"{sum_} + \tfrac{{\lambda}}{{2}} \theta_1^2"
+        sum_ = rf"{sum_} + \tfrac{{\lambda}}{{2}} {cost.model.squares_formula}"
     if cost.mean:
         sum_ = rf"\tfrac1m ({sum_})"
     theta = [slots.latex(THETA.column(j), digits.THETA, "factor") for j in range(cost.size)]
