@@ -68,7 +68,7 @@ def _with_alpha(trials: Trials) -> Cause:
     if now.diverged:
         return Cause.ALPHA_TOO_LARGE if smaller_cures else Cause.UNKNOWN
 
-    steps = max(5 * path.steps, 1_500 if path.method.stochastic else 500)
+    steps = max(5 * path.steps, 1_000 if path.method.stochastic else 500)
     sooner = later = trials.changing(steps=steps)
     bounces, rose = _bounces(path), start.beats(now)
     # With no noise to keep it going, a zigzag that seems to lead nowhere can settle much later.

@@ -1,5 +1,6 @@
 """What would have happened: a finished run, made again with one thing changed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -63,6 +64,7 @@ class Ending:
 @dataclass
 class Budget:
     left: int = WORK_BUDGET
+    pause: Callable[[], None] = lambda: None  # called before each piece of work
 
     @classmethod
     def for_one(cls, path: Path) -> Self:
@@ -72,9 +74,11 @@ class Budget:
         """Whether there is room for this work, which is then counted as done."""
         fit = refit * _READS_PER_FIT * cost.m * (1 + cost.size // 8)
         work = fit + steps * (_STEP_OVERHEAD + runs * cost.reads)
-        affordable = work <= self.left
-        self.left -= work * affordable
-        return affordable
+        if work > self.left:
+            return False
+        self.left -= work
+        self.pause()
+        return True
 
 
 class Trials:

@@ -12,6 +12,7 @@ from streamlit.components.v1 import declare_component
 from mlcore.plots.core.offline import PLAYER_FOLDER, PLOTLY_FOLDER
 from mlcore.plots.core.picture import Changes, Picture
 from mlcore.ui import state
+from mlcore.ui.server import capacity
 
 _PRESENTING_SCALE = 1.35
 
@@ -34,13 +35,19 @@ def play(picture: Picture) -> None:
 
 
 def send_late() -> None:
-    """Compute and send what the picture left for later. Call it when all else is sent."""
+    """The arrays that the picture left for later. Call it when the rest of the page is sent."""
+    if (picture := _awaiting.get()) and picture.late:
+        _component("receiveLate")(data=picture.late().json.encode(), key="late")
+
+
+def send_late_cards() -> None:
+    """Last of all, and in the server's spare time."""
     picture = _awaiting.get()
     _awaiting.set(None)
-    if picture and picture.late:
-        _component("receiveLate")(data=picture.late().json.encode(), key="late")
     if picture and any(card.late for card in picture.cards):
-        _component("receiveCards")(data=picture.late_cards_json().encode(), key="late-cards")
+        with capacity.afterwards():
+            markup = picture.late_cards_json()
+        _component("receiveCards")(data=markup.encode(), key="late-cards")
 
 
 def change_and_replay(changes: Changes) -> None:

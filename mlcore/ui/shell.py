@@ -59,6 +59,7 @@ def run() -> None:
     try:
         with capacity.page_run():
             chosen.run()
+        player.send_late_cards()
     except Exception as error:
         _report_failure(t, error)
     finally:

@@ -23,4 +23,4 @@ def slow():
 card = Card(escaped(tag("p", f"early {seed}"), next_seed), late=slow)
 player.play(Picture(state.lab().t, [], ["side"], cards=[card]))
 st.button("Rerun")
-player.send_late()
+player.send_late_cards()

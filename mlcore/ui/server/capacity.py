@@ -13,6 +13,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mlcore.base.errors import DataError
 from mlcore.data.limits import MEGABYTE
+from mlcore.lab import spare_time
 from mlcore.lab.memory import cache, working_memory
 from mlcore.lab.memory.budget import DATA, PAGES, Claim
 from mlcore.lab.memory.cache import OwnData
@@ -51,6 +52,13 @@ def page_run() -> Iterator[None]:
         _claim_page(page)
         yield
         downloads.withdraw_unshown()
+
+
+@contextmanager
+def afterwards() -> Iterator[None]:
+    """Around slow work for a page that is already drawn."""
+    with spare_time.turn(_stop_if_superseded), cache.weighed_afterwards():
+        yield
 
 
 @contextmanager
@@ -112,6 +120,7 @@ def _check_it_could_ever_fit(size: int) -> None:
 def _claim_page(page: ExitStack) -> None:
     needed = working_memory.to_draw(state.visit().experiment.steps)
     page.enter_context(PAGES.working(needed, _stop_if_superseded))
+    page.enter_context(spare_time.drawing())
 
 
 def _stop_if_superseded() -> None:
