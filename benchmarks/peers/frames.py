@@ -17,7 +17,7 @@ from mlcore.lab.lab import Lab
 st.set_page_config(layout="wide")
 seed = st.number_input("Seed", 0, step=1)
 alpha = st.text_input("α of GD", "0.01")
-lab = Lab(DEFAULT).but(seed=seed, alphas=(("gd", float(alpha)),))
+lab = Lab(DEFAULT).but(seed=seed, alphas={"gd": float(alpha)})
 cost, traces = lab.data_problem.cost, lab.traces
 ends = np.array([cost.X[:, 1].min(), cost.X[:, 1].max()])
 
