@@ -18,11 +18,14 @@ MISSING_MARKS = frozenset(
 # These could be labels ("-" against "+"), so they are missing only among numbers or dates.
 _GAPS = "- -- – — .. ... … : na n.a. nd n.d. n/d nc n.c. nsp none null missing manquant"
 QUOTED_NA = "NA\u2060"  # a label, where the file writes its missing values without quotes
-GAP_MARKS = (
-    MISSING_MARKS
-    | {QUOTED_NA}
-    | {case(mark) for mark in _GAPS.split() for case in (str, str.upper, str.capitalize)}
+_CASES = (str, str.upper, str.capitalize)
+GAP_MARKS = MISSING_MARKS | {QUOTED_NA} | {case(mark) for mark in _GAPS.split() for case in _CASES}
+# Missing among numbers too, but still words to the layout: a column may be named Absent.
+_ABSENCES = (
+    "abs,abs.,absent,absente,abi,abj,disp,disp.,dispensé,dispensée,exc,exc.,excusé,excusée,"
+    "excused,exempt,défaillant,défaillante,non noté,non rendu"
 )
+ABSENCES = frozenset(case(mark) for mark in _ABSENCES.split(",") for case in _CASES)
 
 _LONGEST_QUOTE = 60
 

@@ -12,10 +12,25 @@ from numpy.typing import NDArray
 
 from mlcore.base.errors import DataError
 from mlcore.data.arrow import Cells, blanked, matching, sample, trimmed
-from mlcore.data.cells import GAP_MARKS, MISSING_MARKS, Column, Kind, Meaning, folded, unaccented
+from mlcore.data.cells import (
+    ABSENCES,
+    GAP_MARKS,
+    MISSING_MARKS,
+    Column,
+    Kind,
+    Meaning,
+    folded,
+    unaccented,
+)
 from mlcore.data.dates import as_compact_dates, is_date, read_dates
 from mlcore.data.limits import MAX_LEVELS
-from mlcore.data.numerals import is_number, read_numbers, read_plain_numbers, strip_other_unit
+from mlcore.data.numerals import (
+    is_number,
+    read_numbers,
+    read_plain_numbers,
+    read_scores,
+    strip_other_unit,
+)
 
 _NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty"}
 # What statistical offices write after a figure: Eurostat's flags, (p), [1], a star.
@@ -53,7 +68,7 @@ def interpret(cells: Cells) -> Meaning:
 def _as_written(cells: Cells) -> Meaning:
     if plain := read_plain_numbers(cells):
         return as_compact_dates(plain)
-    filled = blanked(cells, GAP_MARKS)
+    filled = blanked(cells, GAP_MARKS | ABSENCES)
     if filled.null_count == len(filled):
         empty = blanked(cells, MISSING_MARKS).null_count == len(cells)
         return Meaning(Kind.NUMBER, np.full(len(cells), np.nan)) if empty else Meaning(Kind.TEXT)
@@ -61,6 +76,8 @@ def _as_written(cells: Cells) -> Meaning:
         return as_compact_dates(read_numbers(filled))
     if _mostly(is_date, filled):
         return read_dates(filled)
+    if scores := read_scores(filled):
+        return scores
     bare = strip_other_unit(filled)
     return read_numbers(bare) if bare and _mostly(is_number, bare) else Meaning(Kind.TEXT)
 
@@ -68,7 +85,7 @@ def _as_written(cells: Cells) -> Meaning:
 def _mostly(recognises: Callable[[str], bool], cells: Cells) -> bool:
     examples = sample(cells)
     found = list(filter(recognises, examples))
-    # One word, such as "absent", may well fill most of a column of marks.
+    # One word, such as "malade", may well fill most of a column of marks.
     varied = len(set(found)) >= 3 * len(set(examples) - set(found))
     return varied or 2 * len(found) >= len(examples)
 

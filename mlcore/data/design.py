@@ -8,9 +8,15 @@ import numpy as np
 from mlcore.base.arrays import Flags, Floats
 from mlcore.base.errors import DataError
 from mlcore.data.cells import Column, Kind
-from mlcore.data.inputs import Features, Target, as_table, check_order, columns_of, target_column
+from mlcore.data.inputs import Features, Target, as_table, check_order, columns_of
 from mlcore.data.limits import MAX_INDICATOR_CELLS, ModelLimits
-from mlcore.data.targets import CodedTarget, code_target, suggest_loss, target_classes
+from mlcore.data.targets import (
+    CodedTarget,
+    code_target,
+    suggest_loss,
+    target_classes,
+    target_column,
+)
 from mlcore.losses import Labels
 
 if TYPE_CHECKING:
@@ -63,7 +69,7 @@ def prepare(
 
     With `fractions`, a binary target may hold proportions, and counts may be rates.
     """
-    target = target_column(y)
+    target = target_column(y, positive)
     table = np.empty((len(target.values), 0)) if X is None else as_table(X, "x")
     if len(table) != len(target.values):
         raise DataError("length_mismatch", features=len(table), target=len(target.values))

@@ -3,16 +3,14 @@
 pandas and Arrow are slow to import, so plain numbers go through without them.
 """
 
-import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mlcore.base.errors import DataError
-from mlcore.data.cells import Column, Kind, unaccented
+from mlcore.data.cells import Column, Kind
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,25 +18,12 @@ if TYPE_CHECKING:
 Features: TypeAlias = "ArrayLike | pd.DataFrame | None"
 Target: TypeAlias = "ArrayLike | pd.DataFrame"
 
-_NO_ANSWER = re.compile(
-    r"[-–—.?:]+|n[./]?[acdr]|nspp?|dk|k\.?a|ns/n[cr]|missing|manquant|unknown|inconnue?|abs|"
-    r"(?:je )?ne s(?:ai[st]|e prononce) pas|(?:i )?do(?:n't| not) know|no answer|"
-    r"(?:sans|pas de|non)[- ]reponse|non (?:communique|renseigne|concerne)e?|prefer not to say"
-)
 
-
-def target_column(y: Target) -> Column:
-    """Beside two classes, a few non-answers are missing values and not a third class."""
+def single_column(y: Target) -> Column:
     table = as_table(y, "y")
     if table.shape[1] != 1:
         raise DataError("target_shape", found=table.shape[1])
-    column = _column(table[:, 0], "y") if isinstance(table, np.ndarray) else columns_of(table)[0]
-    void = np.flatnonzero([bool(_NO_ANSWER.fullmatch(unaccented(x))) for x in column.levels])
-    if len(column.levels) - len(void) == 2 and "+" not in column.levels:
-        unanswered = np.isin(column.values, void)
-        if unanswered.mean() < 1 / 3:
-            return replace(column, values=np.where(unanswered, -1, column.values))
-    return column
+    return _column(table[:, 0], "y") if isinstance(table, np.ndarray) else columns_of(table)[0]
 
 
 def check_order(X: Features, y: Target) -> None:

@@ -22,7 +22,11 @@ from mlcore.data.options import Options
 
 _TOP_LINES, _BOTTOM_LINES, _MOST_BLOCKS = 60, 30, 30
 _UNITS = re.compile(rf"{UNIT}|\(.*\)|\[.*\]|:?[-=]+:?")
-_LEGEND = re.compile(r"(?i)unit[eé]?s?|bar[eè]me|coef(?:f|ficient)?s?\.?|points possible")
+LEGEND = re.compile(
+    r"(?i)(?:unit[eé]?s?|bar[eè]me|coef(?:f|ficient)?s?|pond[eé]ration|weighting|not[eé]e?s? sur|"
+    r"(?:marks? |marked )?out of|points possibles?|max(?:imum)?\.? (?:point|mark|score)s?)"
+    r"(?:(?<=sur| of) \d+)?\.?(?: ?\(.*\))?[ :]*"
+)
 _YEAR = re.compile(r"(?:1[89]|2[01])\d\d")
 _NOTE = re.compile(r"(?:sources?|notes?|champ|lecture|nb)\s*:|[*©]")
 
@@ -67,7 +71,7 @@ class _Shape:
         return line.filled == 1 < self.filled or 2 * line.filled < self.filled
 
     def is_data(self, line: Line) -> bool:
-        other = line.is_comment or _LEGEND.fullmatch(line.cells[0]) or self.words(line)
+        other = line.is_comment or LEGEND.fullmatch(line.cells[0]) or self.words(line)
         return bool(self.values(line)) and not other
 
     def is_description(self, line: Line) -> bool:
@@ -75,7 +79,7 @@ class _Shape:
         label, words = line.cells[0], self.words(line)
         if any(self.strays[word] > 1 for word in words):
             return False
-        if _LEGEND.fullmatch(label) or (self.is_series and is_word(label) and label[0].isalpha()):
+        if LEGEND.fullmatch(label) or (self.is_series and is_word(label) and label[0].isalpha()):
             return True
         unlike_a_row = len(set(words)) > 1 or not label or all(map(_UNITS.fullmatch, words))
         return bool(words) and not self.values(line) and unlike_a_row
@@ -128,6 +132,8 @@ def find_layout(grid: Grid, options: Options) -> Layout:
     below = [line for line in top if not heading or line.number > heading.number]
     lead = list(takewhile(lambda line: not shape.is_data(line), below))
     is_lead = shape.is_description if heading else shape.is_title
+    if heading and not shape.valued:  # no line looks like data
+        lead = list(takewhile(is_lead, lead))
     while lead and not (is_lead(lead[-1]) and (first is None or lead[-1].number < first)):
         lead.pop()
     above = max((line.number for line in [heading, *lead] if line), default=-1)
@@ -174,7 +180,8 @@ def _find_header(top: list[Line], shape: _Shape, first: int | None) -> Line | No
     for index, line in enumerate(top):
         below = top[index + 1 :]
         block += index > 0 and line.number > top[index - 1].number + 1
-        words = len(shape.valued if _names_are_numbers(line, below, shape) else shape.words(line))
+        numbered = _names_are_numbers(line, top[:index], below, shape)
+        words = len(shape.valued if numbered else shape.words(line))
         full = not words and shape.is_data(line) and line.filled >= shape.filled
         block += full
         if full if first is None else line.number >= first:
@@ -204,8 +211,8 @@ def _is_wide(line: Line, below: list[Line], shape: _Shape) -> bool:
     return shape.filled == 2 and (not line.cells[0] or (numbered and " " not in line.first))
 
 
-def _names_are_numbers(line: Line, below: list[Line], shape: _Shape) -> bool:
-    """Whether a line is years in order, or 1, 2, 3…, above rows that are plainly something else."""
+def _names_are_numbers(line: Line, above: list[Line], below: list[Line], shape: _Shape) -> bool:
+    """Whether a line is years in order, or 1, 2, 3…, above rows that are something else."""
     if line.extent > 2 and line.cells[: line.extent] == ["", *map(str, range(line.extent - 1))]:
         return True  # as pandas writes a table made from an array
     names, data = shape.values(line), [cell for row in below[:10] for cell in shape.values(row)]
@@ -213,9 +220,19 @@ def _names_are_numbers(line: Line, below: list[Line], shape: _Shape) -> bool:
     years = in_order and all(map(_YEAR.fullmatch, names))
     if years and len(names) > 1:
         return 4 * sum(bool(_YEAR.fullmatch(cell)) for cell in data) < len(data)
-    counted = len(names) > 2 and names == [str(n + 1) for n in range(len(names))]
+    labelled = not is_value(line.cells[0])
     decimals = 2 * sum("." in cell or "," in cell for cell in data) > len(data)
-    return bool(names) and (years or counted) and decimals and is_word(line.cells[0])
+    if years or not below or any(row.filled >= len(names) for row in above[-1:]):
+        return bool(names) and years and decimals and is_word(line.cells[0])
+    # The shorter the count, the more readily a row of data makes it by chance.
+    evidence = len(names) + 2 * labelled + (labelled and decimals)
+    counts = _counts_up(names) and names[0] in ("0", "1")
+    return counts and evidence >= 5 and not _counts_up(shape.values(below[0]))
+
+
+def _counts_up(cells: list[str]) -> bool:
+    whole = all(cell.isdecimal() and len(cell) < 5 for cell in cells)
+    return whole and {int(b) - int(a) for a, b in pairwise(cells)} == {1}
 
 
 def _names(grid: Grid, header: Line, first_row: int) -> tuple[list[str], list[int]]:

@@ -52,6 +52,9 @@ _ANY_UNIT = re.compile(
     rf"(?:(?<=[{_SPACES}])|(?=[^\W\d_]{{2}}))([^\W\d_][\w/²³%]{{0,19}}?)(?<![0-9])s?"
 )
 _MOST_LABELS = 5
+_OUT_OF = re.compile(r"([0-9]{1,4})(?:[.,][0-9]+)? ?(?:/|sur|out of) ?([1-9][0-9]{0,2}|1000)")
+_SHORT_DATE = re.compile(r"[0-3][0-9]/1[0-2]|(?:0[1-9]|1[0-2])/[0-9]{2}")
+_BONUS = 1.25  # 21/20 is a mark, and 120/80 is not
 
 
 def is_number(cell: str) -> bool:
@@ -108,6 +111,22 @@ def strip_other_unit(cells: Cells) -> Cells | None:
     if units[unit] < min(len(examples), _MOST_LABELS + 1):
         return None
     return pc.replace_substring_regex(cells, rf"([0-9])[{_SPACES}]?\Q{unit}\Es?$", r"\1")
+
+
+def read_scores(cells: Cells) -> Meaning | None:
+    """The numerators of marks such as 12/20, if they share their denominator and are not dates."""
+    examples = sample(cells)
+    scores = [found for cell in examples if (found := _OUT_OF.fullmatch(cell))]
+    if any(int(found[1]) > _BONUS * int(found[2]) for found in scores):
+        return None
+    scales = Counter(found[2] for found in scores)
+    scale = max(scales, key=scales.__getitem__, default="")
+    if 4 * scales[scale] < 3 * len(examples) or all(map(_SHORT_DATE.fullmatch, examples)):
+        return None
+    bare = pc.replace_substring_regex(cells, f"([0-9]) ?(?:/|sur|out of) ?{scale}$", r"\1")
+    if (others := flags(pc.equal(bare, cells)) & matching(cells, "[0-9].*")).any():
+        return Meaning(Kind.NUMBER, doubt=doubt_at("mixed_units", cells, others))
+    return read_numbers(bare)
 
 
 def _marks_in(column: NDArray[np.uint8]) -> str:

@@ -14,19 +14,20 @@ def suggest_columns(reading: Reading) -> tuple[str, tuple[str, ...]]:
     """The last column that suits a target, and the first other, if any, that suits a feature."""
     judged = reading.table.iloc[:: len(reading.table) // _ROWS_JUDGED + 1]
     distinct = judged.nunique().to_dict()
+    sparse = {each.name: 2 * each.missing > len(reading.table) for each in reading.columns}
 
     def faults_as_target(column: ColumnReport) -> tuple[bool, ...]:
         # Numbers in doubt are not passed over: their message is what the user needs to see.
         count = distinct[column.name]
         classes = column.kind is Kind.TEXT and count <= _MOST_CLASSES
-        return not (column.kind is Kind.NUMBER or classes), count < 2, not count
+        return not (column.kind is Kind.NUMBER or classes), count < 2, sparse[column.name]
 
     def faults_as_feature(column: ColumnReport) -> tuple[bool, ...]:
-        """Whether it identifies the rows, and whether it is text."""
+        """Whether it identifies the rows, is mostly missing, or is text."""
         if column.kind is Kind.TEXT:
-            return 2 * distinct[column.name] > len(judged), True
+            return 2 * distinct[column.name] > len(judged), sparse[column.name], True
         top = reading.table[column.name].iloc[:_ROWS_JUDGED]
-        return np.array_equal(top, np.arange(1, len(top) + 1)), False
+        return np.array_equal(top, np.arange(1, len(top) + 1)), sparse[column.name], False
 
     target = min(reversed(reading.columns), key=faults_as_target)
     others = [each for each in reading.columns if each is not target and distinct[each.name] > 1]

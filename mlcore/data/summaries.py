@@ -1,4 +1,4 @@
-"""Rows whose figures are a statistic of the other rows, more closely than chance would explain."""
+"""Rows that are a statistic of the others: by their figures, or at either end by their label."""
 
 import re
 from itertools import takewhile
@@ -7,6 +7,9 @@ import numpy as np
 import pandas as pd
 
 from mlcore.base.arrays import Flags, Floats, Indices
+from mlcore.data.cells import unaccented
+from mlcore.data.columns import is_word
+from mlcore.data.layout import LEGEND
 
 _LABELS = (  # of the first rows of `_statistics`
     "(?:sub|zwischen)?(?:total[ei]?|totaux|totaal|somme|sum(?:a|me)?|soma|gesamt|ensemble)",
@@ -19,6 +22,16 @@ _LABELS = (  # of the first rows of `_statistics`
 )
 _WORDS = [re.compile(rf"\b(?:{label})s?\b") for label in _LABELS]
 _ANY_WORD = re.compile(rf"\b(?:{'|'.join(_LABELS)})s?\b")
+# Whole labels that need no figures to bear them out, unlike Media, SD or Mean Girls.
+_PLAINLY = re.compile(
+    r"(?:(?:class|grand|overall|notes?|sous|sub)\W?)?(?:m(?:in|ax)\.?$|(?:"
+    r"total|totaux|somme|sum|moy|moyenne|mean|average|avg|mediane?|m(?:in|ax)(?:imum|imale?)|"
+    r"e(?:cart|rreur)s?.(?:type|standard)|st(?:an)?d?(?:ard)?\W*(?:dev(?:iation)?|err(?:or)?)|"
+    r"variance|etendue|effectif|count|(?:nombre|nbre|nb\.?|number of) \D.*|pass rate|"
+    r"taux de reussite)s?"
+    r"(?:\W+(?:(?:de|du|des|d|of|par|sur|generale?|classe|score|mark)\b.*|\w*\d.*)?| ?\(.*)?)"
+)
+_FIRST_NAMES = {"max", "min"}
 _SUM, _MEAN, _SPREAD, _MIN = 0, 1, 3, 5
 _ROWS_SCANNED, _END_ROWS, _COLUMNS, _MOST_FAILURES = 10_000, 12, 12, 100
 # How rarely rows of data would look the part, for rows to be left out at the end and elsewhere.
@@ -28,17 +41,52 @@ _SET_APART = 0.02  # how often a row of data follows a gap, or is the first labe
 
 def find_summaries(table: pd.DataFrame, lines: Indices, top: bool, bottom: bool) -> Indices:
     """Their lines. Those that open or end the table are listed only if `top` or `bottom`."""
+    size, found = len(table), _by_figures(table, lines)
+    for rows in (range(size)[:_END_ROWS], range(size)[::-1][:_END_ROWS]):
+        found[_by_label(table, rows, found)] = True
+    found[: 0 if top else found.argmin()] = False
+    found[size if bottom else size - found[::-1].argmin() :] = False
+    return lines[found]
+
+
+def _by_label(table: pd.DataFrame, rows: range, found: Flags) -> list[int]:
+    """The first of `rows`, from an end inwards, that are called a statistic or a marking scale."""
+    named: dict[int, str] = {}
+    for row in (row for row in rows if not found[row]):
+        name = [table.index[row]] * (table.index.dtype == "str")
+        label, *others = [cell for cell in [*name, *table.iloc[row]] if pd.notna(cell)] or [""]
+        plain = unaccented(str(label)[:100])
+        alone = not any(isinstance(cell, str) and is_word(cell) for cell in others)
+        if not (alone and (_PLAINLY.fullmatch(plain) or LEGEND.fullmatch(plain))):
+            break
+        named[row] = label.lower()
+    rest = ~found
+    rest[list(named)] = False
+    if not named or rest.sum() <= len(named):  # a table of statistics is made of such rows
+        return []
+    texts = [text[rest].astype("str").str.lower() for text in _texts(table)]
+    # A label that rows of data bear is a category, and Max without Min may be the last pupil.
+    run = list(takewhile(lambda row: not any((text == named[row]).any() for text in texts), named))
+    lone = len(_FIRST_NAMES & {*named.values()}) == 1
+    return run[:-1] if run and lone and named[run[-1]] in _FIRST_NAMES else run
+
+
+def _texts(table: pd.DataFrame) -> "list[pd.Series[str]]":
+    texts = [table.index.to_series()] * (table.index.dtype == "str")
+    return [*texts, *(column for _, column in table.items() if column.dtype.kind == "O")][:4]
+
+
+def _by_figures(table: pd.DataFrame, lines: Indices) -> Flags:
+    """Rows closer to a statistic of the others than chance would explain."""
     size = len(table)
     numbers = [column.to_numpy() for _, column in table.items() if column.dtype.kind in "if"]
     if not numbers or size < 3:
-        return lines[:0]
+        return np.zeros(size, dtype=bool)
     long = size > _ROWS_SCANNED  # then only its last rows are judged
     numbers.sort(key=lambda column: long and bool(np.isfinite(column[-1])))
     judged = 100 if long else size
     values = np.stack(numbers[-(2 if long else _COLUMNS) :], axis=1, dtype=float)
-    texts = [table.index.to_series()] * (table.index.dtype == "str")
-    texts += [column for _, column in table.items() if column.dtype.kind == "O"]
-    cells = [text.tail(judged).astype("str").fillna("").tolist() for text in texts[:4]]
+    cells = [text.tail(judged).astype("str").fillna("").tolist() for text in _texts(table)]
     labels = ["\t".join(row).lower()[:100] for row in zip(*cells, strict=True)]
     labels = labels or [""] * judged
     with np.errstate(all="ignore"):
@@ -49,9 +97,7 @@ def find_summaries(table: pd.DataFrame, lines: Indices, top: bool, bottom: bool)
     if found.any():  # a label that mostly marks data, such as a size, marks nothing else
         share = pd.Series(found[-judged:]).groupby(np.array(labels)).transform("mean")
         found[-judged:] &= (share.to_numpy() > 0.5) | (np.array(labels) == "")
-    found[: 0 if top else found.argmin()] = False
-    found[size if bottom else size - found[::-1].argmin() :] = False
-    return lines[found]
+    return found
 
 
 def _scan(values: Floats, labels: list[str], lines: Indices, ends: int) -> Flags:

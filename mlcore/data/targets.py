@@ -1,7 +1,7 @@
 """The target: its classes, which of them is positive, and the loss that suits it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from mlcore.base.arrays import Floats
 from mlcore.base.errors import DataError
 from mlcore.data.cells import Column, Kind, excerpt, folded, unaccented
-from mlcore.data.inputs import Target, target_column
+from mlcore.data.inputs import Target, single_column
 from mlcore.losses import Labels
 
 _YES = re.compile(
@@ -18,6 +18,12 @@ _YES = re.compile(
 )
 _NO = re.compile(r"0|-1?|non|no|n|false|f|faux|negati(?:f|ve)|neg|echec|fail(?:ed|ure)?|absente?")
 _NEGATION = r"(?:(?:not|no|non|pas|pas de|sans|without)[-_ ]?|pas d'|un|in|im|dis|a)"
+_NO_ANSWER = re.compile(
+    r"[-–—.?:]+|n[./]?[acdr]|nspp?|dk|k\.?a|ns/n[cr]|missing|manquant|unknown|inconnue?|abs|"
+    r"(?:je )?ne s(?:ai[st]|e prononce) pas|(?:i )?do(?:n't| not) know|no answer|"
+    r"(?:sans|pas de|non)[- ]reponse|non (?:communique|renseigne|concerne)e?|"
+    r".*(?:pas repondre|not (?:to )?(?:say|answer))"
+)
 _CLASSES_LISTED = 12
 
 
@@ -27,6 +33,23 @@ class CodedTarget:
     classes: tuple[object, ...] = ()
     positive_label: object = None
     negative_label: object = None  # None when several classes stand against the positive one
+
+
+def target_column(y: Target, positive: object = None) -> Column:
+    """Beside two classes, a few non-answers are missing values, unless one is asked for."""
+    column = single_column(y)
+    if len(column.levels) < 3 or "+" in column.levels:
+        return column
+    words = [unaccented(level) for level in column.levels]
+    counts = np.bincount(column.values[column.usable()], minlength=len(words))
+    void, share = [code for code, word in enumerate(words) if _NO_ANSWER.fullmatch(word)], 1 / 3
+    if len(words) - len(void) != 2:  # beside yes and no, any rare label is a non-answer
+        *rare, one, other = np.argsort(counts, kind="stable").tolist()
+        void, share = rare if abs(_contrast(words[one], words[other])) > 1 else [], 1 / 5
+    asked = positive is not None and unaccented(str(positive)) in [words[code] for code in void]
+    if not void or asked or counts[void].sum() >= share * len(column.values):
+        return column
+    return replace(column, values=np.where(np.isin(column.values, void), -1, column.values))
 
 
 def target_classes(y: Target) -> tuple[object, ...]:
@@ -107,15 +130,23 @@ def _usual_positive(classes: tuple[object, ...], column: Column) -> int | None:
     if count == 2 and column.kind is Kind.NUMBER:
         return 1
     words = [unaccented(str(label)) for label in classes]
-    assent = [bool(_YES.fullmatch(word)) - bool(_NO.fullmatch(word)) for word in words]
     if count == 1:
-        if not assent[0]:
+        if not _assent(words[0]):
             raise DataError("single_class", column=name, label=excerpt(str(classes[0])))
-        return 0 if assent[0] > 0 else None
-    for index, (word, other) in enumerate([words, words[::-1]]):
+        return 0 if _assent(words[0]) > 0 else None
+    return 0 if _contrast(*words) > 0 else 1  # failing any sign, the second in order, as in R
+
+
+def _assent(word: str) -> int:
+    return bool(_YES.fullmatch(word)) - bool(_NO.fullmatch(word))
+
+
+def _contrast(first: str, second: str) -> int:
+    """2 for a yes and its no, −2 for the reverse, and ±1 if only one of them shows which it is."""
+    for sign, word, other in ((2, first, second), (-2, second, first)):
         if len(word) > 2 and re.fullmatch(_NEGATION + re.escape(word), other):
-            return index
-    return 0 if assent[0] > assent[1] else 1  # failing any sign, the second in order, as in R
+            return sign
+    return _assent(first) - _assent(second)
 
 
 def _listed(classes: tuple[object, ...]) -> list[str]:

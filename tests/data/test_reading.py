@@ -121,7 +121,7 @@ def test_same_table_as_the_clean_file(form):
         ("n,tags\n1,a;b\n2,c;d\n", {"n": [1, 2], "tags": ["a;b", "c;d"]}),
         ('a,n\n"x\ny",1\n5" nail,2\n', {"a": ["x\ny", '5" nail'], "n": [1, 2]}),
         ("a,n\n+,1\n-,2\nNone,3\n", {"a": ["+", "-", "None"], "n": [1, 2, 3]}),
-        ("firm,n\nAxa,1\nBic,2\nTotal,9\n", {"firm": ["Axa", "Bic", "Total"], "n": [1, 2, 9]}),
+        ("firm,n\nAxa,1\nTotal,9\nUbi,2\n", {"firm": ["Axa", "Total", "Ubi"], "n": [1, 9, 2]}),
         ("x\ty\n1.234\t2\n2.345\t3\n", {"x": [1.234, 2.345], "y": [2, 3]}),
         ("x;y\n1,234;2,5\n2,345;3\n", {"x": [1.234, 2.345], "y": [2.5, 3]}),
         ("x;y\n1,234;2.5\n2,345;3\n", {"x": [1234, 2345], "y": [2.5, 3]}),
@@ -173,8 +173,8 @@ def test_a_word_after_every_number_is_a_unit(cells, expected):
 
 
 def test_a_stray_word_among_numbers_with_a_unit_is_in_doubt():
-    text = lines("n;x", *(f"1;{i} pts" for i in range(9)), "1;absent")
-    assert read_content(text).columns[1].doubt.cell == "absent"
+    text = lines("n;x", *(f"1;{i} pts" for i in range(9)), "1;oubli")
+    assert read_content(text).columns[1].doubt.cell == "oubli"
 
 
 def test_eight_digits_are_dates_only_if_all_of_them_can_be():

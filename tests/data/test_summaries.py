@@ -124,7 +124,7 @@ def test_a_total_below_a_long_table():
         [(["Poor", "Good", "Average"][i % 3], [1, 5, 3][i % 3], i * i % 7) for i in range(12)],
         [("Poor", 2), ("Good", 4), ("Fair", 3), ("Average", 3), ("Great", 5)],
         [("Retail", 2020, 7), ("Energy", 2021, 31), ("Banks", 2023, 2), ("Media", 2024, 90)],
-        [("Axa", 100, 7), ("Bic", 2, 1), ("Danone", 27, 3), ("Total", 200, 20)],
+        [("Axa", 100, 7), ("Bic", 2, 1), ("Total", 200, 20), ("Vinci", 27, 3)],
         [*product([100, 200], [10, 30], [1, 5]), (150, 20, 3), (150, 20, 3)],
         [(x, 2 * x) for x in range(1, 9)],
         [(name, 5, 5) for name in NAMES],
