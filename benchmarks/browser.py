@@ -1,6 +1,7 @@
 """What a visitor feels, measured in headless Chromium against the display and plain apps."""
 
 import itertools
+import re
 import statistics
 import time
 from collections.abc import Callable, Mapping
@@ -143,7 +144,7 @@ def _type(page: Page, shown: str, control: str) -> float:
     """Milliseconds from pressing Enter until `shown` has been painted anew."""
     count = next(_fresh)
     if control == "seed":
-        box, text = page.get_by_role("spinbutton"), str(count)
+        box, text = page.get_by_role("spinbutton", name=re.compile("Seed|Sheet")), str(count)
     else:
         box, text = page.get_by_role("textbox", name="α of GD"), str(0.005 + count / 10**6)[:9]
     box.fill(text)

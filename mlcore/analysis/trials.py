@@ -1,6 +1,5 @@
 """What would have happened: a finished run, made again with one thing changed."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -64,7 +63,6 @@ class Ending:
 @dataclass
 class Budget:
     left: int = WORK_BUDGET
-    pause: Callable[[], None] = lambda: None  # called before each piece of work
 
     @classmethod
     def for_one(cls, path: Path) -> Self:
@@ -77,7 +75,6 @@ class Budget:
         if work > self.left:
             return False
         self.left -= work
-        self.pause()
         return True
 
 

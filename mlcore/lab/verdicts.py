@@ -14,7 +14,6 @@ from mlcore.lab.cures import Cure, cure_for, way_round
 from mlcore.lab.experiment import DEFAULT, Experiment
 from mlcore.lab.lab import Lab
 from mlcore.lab.memory.cache import OwnData
-from mlcore.lab.spare_time import give_way
 from mlcore.optimisers.tuning import stability_limit
 from mlcore.plots.core import markup
 from mlcore.plots.core.markup import Html, tag
@@ -67,16 +66,14 @@ def _by_trial(e: Experiment, own: OwnData | None, page: str, method: str) -> Ver
     # Causes and cures have a budget each, which a crowd of methods shares.
     share = WORK_BUDGET * 2 // max(len(e.methods), 2)
     if obstacle := lab.obstacle(method):
-        return lab.t(f"cause.{obstacle}"), way_round(lab, method, Budget(share, give_way))
+        return lab.t(f"cause.{obstacle}"), way_round(lab, method, Budget(share))
     trace = lab.trace(method)
     found = lab.remember(_diagnosis, trace, share)  # it outlives a change to another method
-    return sentence(lab.t, trace, found.cause), cure_for(
-        lab, trace, found, Budget(share // 2, give_way)
-    )
+    return sentence(lab.t, trace, found.cause), cure_for(lab, trace, found, Budget(share // 2))
 
 
 def _diagnosis(trace: Trace, work: int) -> Diagnosis:
-    return diagnose(trace, Budget(work, give_way))
+    return diagnose(trace, Budget(work))
 
 
 def _at_first_sight(lab: Lab, method: str) -> Verdict:

@@ -5,6 +5,7 @@ Steps are judged in bursts, since one call on many θ costs little more than a c
 
 import math
 from collections.abc import Callable
+from contextvars import ContextVar
 from functools import cached_property
 from typing import Any, Self
 
@@ -16,6 +17,8 @@ from mlcore.objective import Objective
 _BLOW_UP = 1e30  # times the starting cost
 _LONGEST_BURST = 32
 _LARGEST_RECORDED_MATRIX = 20
+# Called after each burst, by runs that should let other work go first.
+between_bursts: ContextVar[Callable[[], None]] = ContextVar("between_bursts", default=lambda: None)
 
 
 class Recorder:
@@ -84,6 +87,7 @@ class Recorder:
         self.diverged |= running & blown[last, runs]
         self.converged |= running & stops[last, runs] & ~self.diverged
         self.ended = bool((self.converged | self.diverged).all())
+        between_bursts.get()()
         self._points.append(points)
         self._values.append(values)
         self._burst, self._length = [], min(self._shortest + len(self._terms) // 3, _LONGEST_BURST)
