@@ -13,7 +13,8 @@ class DataError(ValueError):
 
     def message(self, t: Translator) -> str:
         """Plain text. It may quote the user's cells, so escape it before any markup."""
-        return t(f"error.{self.code}", **self.details)
+        place = t("place.line" if "line" in self.details else "place.row", **self.details)
+        return t(f"error.{self.code}", **{"place": place, **self.details})
 
     def __str__(self) -> str:
         return self.message(Translator())

@@ -52,6 +52,13 @@ def target_column(y: Target, positive: object = None) -> Column:
     return replace(column, values=np.where(np.isin(column.values, void), -1, column.values))
 
 
+def commonest_class(y: Target) -> object:
+    """The class to set against several others, failing a choice. `y` must have one."""
+    column = target_column(y)
+    stored, counts = np.unique(column.values[column.usable()], return_counts=True)
+    return _classes(column, stored)[int(counts.argmax())]
+
+
 def target_classes(y: Target) -> tuple[object, ...]:
     """The distinct values of a target, in order, whatever their case or padding."""
     column = target_column(y)

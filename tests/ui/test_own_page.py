@@ -309,3 +309,13 @@ def test_abbreviations_are_all_different_and_leave_short_names_alone(names):
     assert len(set(short.values())) == len(set(names))
     assert all(short[name] == name for name in names if len(name) < 30 and "…" not in name)
     assert all(len(text) < 60 for text in short.values())
+
+
+def test_a_message_numbers_lines_as_the_preview_does(screen):
+    page = load(screen("data"), "Marks\n\nx,y\n1,2\n2,oops\n4,4\n5,9\n")
+    assert "“oops” on line 5 " in page.html
+
+
+def test_the_commonest_class_is_set_against_the_rest():
+    rows = "".join(f"{x},{label}\n" for x, label in enumerate("cabcbcc"))
+    assert read("x,y\n" + rows).model.positive == "c"

@@ -10,6 +10,7 @@ from mlcore.data.design import Design, Term, prepare, suggest_loss, target_class
 from mlcore.data.limits import APP_LIMITS, check_magnitude
 from mlcore.data.reader import Reading, table_bytes
 from mlcore.data.suggestions import suggest_columns
+from mlcore.data.targets import commonest_class
 from mlcore.data.workbooks import is_workbook, sheet_names
 from mlcore.lab.memory.budget import Claim
 from mlcore.lab.memory.cache import CountedElsewhere
@@ -96,9 +97,19 @@ class Upload(CountedElsewhere):
         assert self.reading
         table, loss, positive = self.reading.table, LOSSES[model.loss], model.chosen_class
         X, y = table[list(model.features)], table[model.target]
-        design = prepare(
-            X, y, loss.labels, positive=positive, limits=APP_LIMITS, fractions=loss.takes_fractions
-        )
+        try:
+            design = prepare(
+                X,
+                y,
+                loss.labels,
+                positive=positive,
+                limits=APP_LIMITS,
+                fractions=loss.takes_fractions,
+            )
+        except DataError as error:
+            if isinstance(row := error.details.get("row"), int):  # the preview numbers lines
+                error.details["line"] = int(self.reading.lines[row - 1]) + 1
+            raise
         names = (*design.names, design.target_name)
         for name, values in zip(names, (*design.X.T, design.y), strict=True):
             check_magnitude(name, max(values.max(), -values.min()))
@@ -164,7 +175,7 @@ class Upload(CountedElsewhere):
     def _usual_positive(self, target: str, classes: tuple[object, ...]) -> object:
         assert self.reading
         if len(classes) != 2:
-            return classes[0] if len(classes) > 2 else None
+            return commonest_class(self.reading.table[target]) if len(classes) > 2 else None
         try:
             return prepare(None, self.reading.table[target], Labels.BINARY).positive_label
         except DataError:
