@@ -146,7 +146,8 @@ def _type(page: Page, shown: str, control: str) -> float:
     if control == "seed":
         box, text = page.get_by_role("spinbutton", name=re.compile("Seed|Sheet")), str(count)
     else:
-        box, text = page.get_by_role("textbox", name="α of GD"), str(0.005 + count / 10**6)[:9]
+        box = page.get_by_role("textbox", name="α of GD").last  # the widget, not the slider's value
+        text = str(0.005 + count / 10**6)[:9]
     box.fill(text)
     page.wait_for_timeout(150)
     page.evaluate("shown => { window.waiting = probes.untilChanged(shown) }", shown)
