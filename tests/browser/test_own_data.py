@@ -77,14 +77,16 @@ def test_another_sheet_can_be_chosen_when_one_is_unusable(tab):
     upload(tab, FRENCH.encode())
     rows = [["dose", "effect"], [1, 2], [2, 4.5], [3, 5]]
     upload(tab, xlsx(Blank=[["a", "b"], [" ", " "]], Trial=rows), "book.xlsx")
+    expect(tab.page.get_by_role("combobox", name="Sheet")).to_have_value("Sheet: Trial")
+    tab.choose("Sheet", "Sheet: Blank")
     expect(tab.page.get_by_role("alert")).to_contain_text("loaded before is still here")
     tab.choose("Sheet", "Sheet: Trial")
     expect(tab.player.get_by_role("row", name="dose")).to_contain_text("1.5")
-    tab.press("check what was read ↓")
-    expect(tab.page.get_by_role("region", name="The first and last rows")).to_be_in_viewport()
     tab.choose("Sheet", "Sheet: Blank")
     tab.press("Keep the earlier data")
     expect(tab.page.get_by_role("combobox", name="Sheet")).to_have_value("Sheet: Trial")
+    tab.press("check what was read ↓")
+    expect(tab.page.get_by_role("region", name="The first and last rows")).to_be_in_viewport()
 
 
 def test_pasted_text_in_doubt_is_settled_by_an_override(tab):

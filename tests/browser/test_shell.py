@@ -63,7 +63,7 @@ def test_more_holds_the_other_settings(tab):
     tab.press("Plus")
     tab.press("Moyenne au lieu de la somme")
     assert float(tab.query["alpha.gd"]) == pytest.approx(40 * usual, rel=0.05)
-    box = tab.page.get_by_role("textbox", name="α de GD")
+    box = tab.page.get_by_role("textbox", name="α de GD").last  # the first is the slider's value
     box.fill("0,123")
     box.press("Enter")
     expect(tab.player.locator(".dl-slider")).to_contain_text("0,123")
