@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from mlcore.base.arrays import Flags
-from mlcore.data.cells import Doubt, Kind, Meaning, release_memory
+from mlcore.data.cells import Doubt, Kind, Meaning
 
 Cells: TypeAlias = pa.Array  # of strings; a null is an empty cell
 _Result = TypeVar("_Result")
@@ -71,6 +71,11 @@ def sample(cells: Cells) -> list[str]:
     if cells.null_count:
         rows = np.flatnonzero(flags(cells.is_valid()))[rows]
     return list(cells.take(rows).to_pylist())
+
+
+def release_memory() -> None:
+    """Arrow would keep what it has freed, about 200 MB after a large file, from NumPy's use."""
+    pa.default_memory_pool().release_unused()
 
 
 def for_each(work: Callable[[Any], _Result], columns: Sequence[Any], rows: int) -> list[_Result]:

@@ -75,13 +75,6 @@ def excerpt(text: str) -> str:
     return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
 
 
-def release_memory() -> None:
-    """Arrow would keep what it has freed, about 200 MB after a large file, from NumPy's use."""
-    import pyarrow as pa  # not at the top: a cost on arrays needs this module, and no Arrow
-
-    pa.default_memory_pool().release_unused()
-
-
 def folded(label: str) -> str:
     """The same for labels that differ by case, spacing, a final stop or how accents are stored."""
     words = unicodedata.normalize("NFKC", label).casefold().replace("’", "'").split()

@@ -109,14 +109,7 @@ def from_series(values: "pd.Series[Any] | NDArray[Any]", name: str) -> Column:
     nested = content != "string" and any(map(pd.api.types.is_list_like, series))
     if nested or content == "complex":
         raise DataError("not_single_values", column=name)
-    return _from_text(name, _as_cells(series))
-
-
-def _as_cells(series: "pd.Series[Any]") -> Cells:
-    return trimmed(pa.chunked_array(series.astype("str")).combine_chunks())
-
-
-def _from_text(name: str, cells: Cells) -> Column:
+    cells = _as_cells(series)
     meaning = interpret(cells)
     if meaning.doubt:
         raise meaning.doubt.error(name)
@@ -125,6 +118,10 @@ def _from_text(name: str, cells: Cells) -> Column:
     encoded = cells.dictionary_encode()
     labels = blanked(encoded.dictionary, MISSING_MARKS)
     return _categories(name, labels, encoded.indices.fill_null(-1).to_numpy())
+
+
+def _as_cells(series: "pd.Series[Any]") -> Cells:
+    return trimmed(pa.chunked_array(series.astype("str")).combine_chunks())
 
 
 def _categories(name: str, labels: Cells, codes: NDArray[Any], ordered: bool = False) -> Column:

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from mlcore.base.errors import DataError
+from mlcore.data.arrow import release_memory
 from mlcore.data.body import Body, read_body
-from mlcore.data.cells import release_memory
 from mlcore.data.delimited import NO_SEPARATOR, read_text
 from mlcore.data.grid import Grid, Line
 from mlcore.data.layout import find_layout

@@ -40,20 +40,22 @@ def read_sheet(data: bytes, wanted: str | int | None) -> Grid:
     return replace(grid, separator="", sheets=tuple(sheets), sheet=sheet)
 
 
-def _check_unpacked_size(data: bytes) -> None:
+def unpacked_size(data: bytes) -> int | None:
+    """None if it is not a sound zip archive."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            size = sum(member.file_size for member in archive.infolist())
+            return sum(member.file_size for member in archive.infolist())
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        raise DataError("broken_workbook") from None
-    if size > limits.MAX_UNPACKED_BYTES:
-        raise DataError("workbook_too_large", limit=limits.MAX_UNPACKED_BYTES // limits.MEGABYTE)
+        return None
 
 
 def _convert(data: bytes, sheet: str | int | None) -> tuple[dict[str, Any], bytes]:
     """A description of the workbook, and the sheet as CSV."""
-    if data.startswith(_ZIP):
-        _check_unpacked_size(data)
+    size = unpacked_size(data) if data.startswith(_ZIP) else 0
+    if size is None:
+        raise DataError("broken_workbook")
+    if size > limits.MAX_UNPACKED_BYTES:
+        raise DataError("workbook_too_large", limit=limits.MAX_UNPACKED_BYTES // limits.MEGABYTE)
     request = [sheet, limits.MAX_WORKBOOK_MEMORY, limits.MAX_SHEET_CELLS, limits.MAX_BYTES]
     command = [sys.executable, "-P", str(_CONVERTER), json.dumps(request)]
     seconds = limits.MAX_WORKBOOK_SECONDS

@@ -3,11 +3,8 @@
 The coefficients are measured bounds. `python -m benchmarks memory` checks what they add up to.
 """
 
-import io
-import zipfile
-
 from mlcore.data.limits import APP_LIMITS, MAX_COLUMNS, MEGABYTE
-from mlcore.data.workbooks import is_workbook
+from mlcore.data.workbooks import is_workbook, unpacked_size
 from mlcore.fitting import working_bytes
 from mlcore.losses import LOSSES
 
@@ -25,7 +22,9 @@ def to_draw(steps: int) -> int:
 def to_read(content: bytes | str) -> int:
     """The table included, but not the content."""
     if is_workbook(content):
-        return min(_CONVERTER + 3 * _unpacked_size(content), _MOST_TO_READ)
+        if (size := unpacked_size(content)) is None:
+            size = 4 * len(content)  # an xls file, whose cells are that much denser than XML
+        return min(_CONVERTER + 3 * size, _MOST_TO_READ)
     text = content.encode() if isinstance(content, str) else content
     lines = max(text.count(b"\n"), text.count(b"\r")) + 1
     # The separator is not known yet, so it is taken to be the commonest.
@@ -48,11 +47,3 @@ def to_fit(rows: int, parameters: int, loss: str) -> int:
 def _allowed(rows: int, parameters: int) -> int:
     """A model past the limits is refused before its design is made."""
     return min(parameters, APP_LIMITS.parameters, APP_LIMITS.cells // rows)
-
-
-def _unpacked_size(workbook: bytes) -> int:
-    try:
-        with zipfile.ZipFile(io.BytesIO(workbook)) as archive:
-            return sum(member.file_size for member in archive.infolist())
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        return 4 * len(workbook)  # an xls file, whose cells are that much denser than XML
