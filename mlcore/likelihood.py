@@ -55,9 +55,7 @@ class Likelihood:
         x, m = self.cost.X[:, 1], self.cost.m
         return np.asarray(self.scale * np.sqrt(np.array([np.mean(x**2), 1]) / (m * x.var())))
 
-    def region(
-        self, sketch: Objective, corners: int = 60, scale_known: bool = True
-    ) -> Floats | None:
+    def region(self, sketch: Objective, scale_known: bool = True) -> Floats | None:
         """The edge of the 95% likelihood region of two parameters, where ℓ is 3.0 below its top.
 
         If σ is estimated, it is the wider region of the F test, which is exact for least squares.
@@ -66,17 +64,15 @@ class Likelihood:
         best, rise = self.cost.optimum.theta, REGION_DROP * self.unit
         if not scale_known:
             rise = self.cost.optimum.value * np.expm1(2 * REGION_DROP / (self.cost.m - 2))
-        angles = np.linspace(0, 2 * np.pi, corners + 1)
+        angles = np.linspace(0, 2 * np.pi, 61)
         # The edge is nearly this ellipse, so each ray only needs a short search.
         hessian = self.cost.hessian(best) * REGION_DROP / rise
         sizes = np.sqrt(np.diag(hessian))  # so that the feature's unit does not matter
         curvatures, directions = np.linalg.eigh(hessian / np.outer(sizes, sizes))
         if not curvatures[0] > 1e-14:
             return None
-        rays = (
-            np.column_stack([np.cos(angles), np.sin(angles)]) / np.sqrt(curvatures) @ directions.T
-        )
-        rays = rays / sizes
+        circle = np.column_stack([np.cos(angles), np.sin(angles)])
+        rays = circle / np.sqrt(curvatures) @ directions.T / sizes
         level = sketch.value(best) + rise
         near, far = np.zeros((len(rays), 1)), np.full((len(rays), 1), 64.0)
         with np.errstate(over="ignore"):

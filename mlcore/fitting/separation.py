@@ -1,7 +1,6 @@
 """Costs with no lowest point: a direction along which some losses fall and none rises."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
@@ -14,7 +13,6 @@ from mlcore.losses import Labels, Loss
 _ZERO = 1e-10
 _POSITIVE = 1e-7
 _FAR = 30.0
-_METHODS: tuple[Literal["highs", "highs-ipm"], ...] = ("highs", "highs-ipm")
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +66,7 @@ def find_escape(columns: Standardised, sides: Floats, held: Flags) -> Escape | N
                 method=method,
                 options={"primal_feasibility_tolerance": _ZERO},
             )
-            for method in _METHODS
+            for method in ("highs", "highs-ipm")
         )
         # 0 is feasible and the box is bounded, so any other status is a numerical failure.
         solution = next((attempt.x for attempt in attempts if attempt.success), None)

@@ -45,10 +45,10 @@ class Pool:
         with self._changed:
             return sum(claim.size for claim in self._claims if claim.lasting)
 
-    def open_account(self) -> Claim:
-        """An empty, lasting claim, to be resized."""
+    def open_account(self, size: int = 0, lasting: bool = True) -> Claim:
+        """A claim that is granted unchecked: by default an empty, lasting one, to be resized."""
         with self._changed:
-            claim = Claim(0, lasting=True)
+            claim = Claim(size, lasting)
             self._claims.add(claim)
             return claim
 
@@ -56,11 +56,7 @@ class Pool:
         """A claim, or None while other work is in the way. Refused if it can never fit."""
         with self._changed:
             self._check(size, uploads_limit() if lasting else self.size())
-            if size > self.free:
-                return None
-            claim = Claim(size, lasting)
-            self._claims.add(claim)
-            return claim
+            return self.open_account(size, lasting) if size <= self.free else None
 
     def wait_for(
         self, size: int, lasting: bool = False, meanwhile: Callable[[], object] = lambda: None

@@ -4,10 +4,10 @@ import threading
 import time
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, cast
 from weakref import ref
 
 from mlcore.data.builtin import Dataset
@@ -111,12 +111,8 @@ def remember(owner: object, function: Callable[..., T], *arguments: Hashable) ->
     """`function(*arguments)`, kept for `owner` alone, or for everyone if that is None."""
     key = None if owner is None else ref(owner), (function, *arguments)
     _used.get(set()).add(key)
-    try:
-        result: T = RESULTS[key]
-    except KeyError:
-        pass  # computed outside the handler, so that its own errors are not chained to this one
-    else:
-        return result
+    with suppress(KeyError):
+        return cast(T, RESULTS[key])
     result = function(*arguments)
     RESULTS.put(key, result)
     return result

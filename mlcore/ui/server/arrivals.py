@@ -1,7 +1,6 @@
 """Uploads on their way in. Each is counted before its first byte is kept, or turned away."""
 
 import asyncio
-from dataclasses import dataclass
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -22,15 +21,7 @@ _ABANDONED_AFTER_SECONDS = 120
 _EMPTY_FILE = (
     b'--x\r\nContent-Disposition: form-data; name="file"; filename="x"\r\n\r\n\r\n--x--\r\n'
 )
-
-
-@dataclass(frozen=True)
-class _Arrival:
-    session: str
-    outcome: Claim | DataError
-
-
-_arrivals: dict[str, _Arrival] = {}
+_arrivals: dict[str, tuple[str, Claim | DataError]] = {}  # each file's session and outcome
 
 
 async def admit(
@@ -51,7 +42,7 @@ async def admit(
 
     async def note_and_send(message: Message) -> None:
         if message.get("status") == 204:
-            _arrivals[file] = _Arrival(session, outcome)
+            _arrivals[file] = session, outcome
             asyncio.get_running_loop().call_later(_ABANDONED_AFTER_SECONDS, collect, file)
         await send(message)
 
@@ -65,10 +56,11 @@ def collect(file: str) -> Claim | DataError | None:
     """
     if not (arrival := _arrivals.pop(file, None)):
         return None
+    session, outcome = arrival
     files = runtime.get_instance().uploaded_file_mgr
     if isinstance(files, MemoryUploadedFileManager):
-        files.remove_file(arrival.session, file)
-    return arrival.outcome
+        files.remove_file(session, file)
+    return outcome
 
 
 async def _emptied(scope: Scope, receive: Receive) -> Receive:

@@ -25,13 +25,6 @@ _sending = asyncio.Semaphore(6)
 _making = asyncio.Lock()
 
 
-@dataclass(frozen=True)
-class _Offer:
-    make: Callable[[], str]
-    name: str
-    mime: str
-
-
 @dataclass
 class _Links:
     tokens: dict[str, str] = field(default_factory=dict)  # by the key of their button
@@ -45,7 +38,7 @@ def button(
     links = _links()
     token = links.tokens.setdefault(key, secrets.token_urlsafe())
     links.shown.add(key)
-    cache.RESULTS.put(_key(token), _Offer(make, name, mime), _SPARED_SECONDS)
+    cache.RESULTS.put(_key(token), (make, name, mime), _SPARED_SECONDS)
     # Relative, because the app may be served under a prefix.
     st.link_button(label, f"download/{t.lang}/{token}", key=key)
 
@@ -66,22 +59,22 @@ async def serve(scope: Scope, receive: Receive, send: Send, lang: str, token: st
         return await PlainTextResponse(t("own.download_expired"), 410)(scope, receive, send)
     try:
         async with _sending:
-            await _make_and_send(offer, send)
+            await _make_and_send(send, *offer)
     except DataError as error:
         await PlainTextResponse(error.message(t), 503)(scope, receive, send)
 
 
-async def _make_and_send(offer: _Offer, send: Send) -> None:
+async def _make_and_send(send: Send, make: Callable[[], str], name: str, mime: str) -> None:
     async with _making:
         claim = await claim_in_turn(working_memory.TO_MAKE_A_DOWNLOAD)
-        content = await asyncio.to_thread(lambda: offer.make().encode())
+        content = await asyncio.to_thread(lambda: make().encode())
         allocators.trim_now_and_then()
         DATA.resize(claim, min(len(content), claim.size))
     headers = {
-        "Content-Disposition": f'attachment; filename="{offer.name}"',
+        "Content-Disposition": f'attachment; filename="{name}"',
         "Cache-Control": "no-store",
     }
-    response = Response(content, headers=headers, media_type=offer.mime)
+    response = Response(content, headers=headers, media_type=mime)
     try:
         await send_in_pieces(send, response.raw_headers, content)
     finally:

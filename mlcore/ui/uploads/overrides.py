@@ -1,7 +1,6 @@
 """The controls that overrule the reader. Each asks for the same content to be read again."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -89,15 +88,11 @@ def _lines_to_keep(t: Translator, upload: Upload) -> None:
         st.multiselect(
             t("own.keep"),
             sorted({*kept, *among}),
-            format_func=partial(_line_name, t),
+            format_func=lambda line: t("own.line", line=line + 1),
             placeholder=t("setting.choose"),
             width=220,
             **_bound(t, "keep", kept, lambda lines: tuple(lines) or _AUTOMATIC),
         )
-
-
-def _line_name(t: Translator, line: int) -> str:
-    return t("own.line", line=line + 1)
 
 
 def _override(name: str, value: Any) -> None:
