@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-USUAL = ("browser", "hall", "fitting", "surfaces", "reading")
+USUAL = ("browser", "hall", "fitting", "surfaces", "reading", "formulas")
 
 print("| What | Ours | Compared with | Result | Target | Met |\n|---|---|---|---|---|---|")
 for name in sys.argv[1:] or USUAL:

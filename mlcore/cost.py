@@ -16,7 +16,7 @@ from mlcore.data.design import Features, Target, prepare
 from mlcore.fitting import Task, solve
 from mlcore.losses import Pointwise, checked_loss
 from mlcore.model import Model
-from mlcore.objective import Examples, Objective
+from mlcore.objective import Examples, Objective, checked_theta
 
 # Scores held at once. Small enough to stay in the processor's cache, whatever the job's size.
 _BLOCK = 32_768
@@ -57,15 +57,18 @@ class Cost(Objective):
         self.examples = self.summed = Examples(self.model, self.loss, self.X, self.y, self.penalty)
         self._divisor = self.m if mean else 1
 
+    def __repr__(self) -> str:
+        return f"<Cost: {self.loss.name} loss, m = {self.m}, {self.size} parameters>"
+
     def value(self, theta: ArrayLike) -> Floats:
-        point = self._checked(theta)
+        point = checked_theta(theta, self.size)
         total = 0.5 * point**2 @ self.penalty if self.l2 else 0.0
         for X, losses in self._blocks(self.loss.value, point):
             total = total + losses @ np.ones(len(X))  # a sum, but fast on short blocks too
         return np.divide(total, self._divisor)
 
     def gradient(self, theta: ArrayLike) -> Floats:
-        point = self._checked(theta)
+        point = checked_theta(theta, self.size)
         total = self.penalty * point if self.l2 else None
         for X, slopes in self._blocks(self.loss.slope, point):
             total = slopes @ X if total is None else total + slopes @ X
@@ -81,7 +84,7 @@ class Cost(Objective):
 
     def hessian(self, theta: ArrayLike) -> Floats:
         """∇²J. A loss made of straight pieces adds nothing to it."""
-        point = self._checked(theta)
+        point = checked_theta(theta, self.size)
         total: Floats = np.zeros((*point.shape, self.size)) + np.diag(self.penalty)
         if self.loss.curvature:
             for X, curvatures in self._blocks(self.loss.curvature, point, width=self.size // 8 + 1):
@@ -144,10 +147,3 @@ class Cost(Objective):
             block = slice(first, first + length)
             terms = pointwise(theta @ X[block].T, y[block])
             yield X[block], terms if weights is None else terms * weights[block]
-
-    def _checked(self, theta: ArrayLike) -> Floats:
-        point = np.asarray(theta, dtype=float)
-        if point.shape[-1:] != (self.size,):
-            found = point.shape[-1] if point.ndim else 1
-            raise DataError("theta_size", expected=self.size, found=found)
-        return point

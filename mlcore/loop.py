@@ -10,7 +10,8 @@ import numpy as np
 from mlcore.base.arrays import Floats
 from mlcore.base.outcomes import Optimum, Status
 from mlcore.objective import Objective
-from mlcore.optimisers import OPTIMISERS, Optimiser, Run
+from mlcore.optimisers import Optimiser, Run
+from mlcore.optimisers.nearby import downhill
 from mlcore.optimisers.recording import Recorder
 from mlcore.optimisers.tuning import stability_limit
 
@@ -18,8 +19,8 @@ from mlcore.optimisers.tuning import stability_limit
 @np.errstate(all="ignore")  # a run that overflows is an outcome, not an error
 def follow(cost: Objective, theta: Floats, run: Run) -> Recorder:
     """θ may hold several rows, with a column of as many α: they then advance side by side."""
-    record = Recorder(cost, theta, cheap_steps=run.method.has_alpha)
-    for step in islice(run.method.steps(cost, theta, run), run.steps):
+    record = Recorder(cost, theta, run)
+    for step in islice(run.updates(cost, theta), 0 if record.ended else run.steps):
         record.add(*step)
         if record.ended:
             break
@@ -60,11 +61,13 @@ class Path:
 
     @cached_property
     def optimum(self) -> Optimum:
-        """The cost's own if it knows it. Otherwise, where BFGS leads from the lowest step."""
-        if known := self.cost.optimum:
-            return known
-        onward = follow(self.cost, self.thetas[self.costs.argmin()], Run(OPTIMISERS["bfgs"]))
-        return Optimum(onward.thetas[-1, 0], float(onward.costs[-1, 0]), Status.MAX_STEPS)
+        """The cost's own if it knows it. Otherwise, what lies downhill from the lowest step."""
+        return self.cost.optimum or downhill(self.cost, self.thetas[self.costs.argmin()])
+
+    @cached_property
+    def gradients(self) -> Floats:
+        """∇J at each row of `thetas`, whatever the method itself used."""
+        return self.cost.gradient(self.thetas)
 
     @property
     def gaps(self) -> Floats:
@@ -87,13 +90,15 @@ class Path:
 def walk(cost: Objective, run: Run) -> Path:
     """`run` must have its start, and its α if the method has one."""
     start = np.array(run.start, dtype=float)
-    if run.method.obstacle(cost):
+    if run.obstacle(cost):
         return Path(cost, run, start[None], cost.value(start[None]), {}, Status.SINGULAR_HESSIAN)
     record = follow(cost, start, run)
     path = Path(cost, run, record.thetas[:, 0], record.costs[:, 0], record.terms, Status.MAX_STEPS)
     stuck, exists = path.steps < run.steps, not cost.optimum or cost.optimum.exists
     if record.converged[0]:
-        return replace(path, status=Status.CONVERGED)
+        return replace(path, status=Status.CONVERGED if run.tol is None else Status.TOLERANCE_MET)
+    if record.diverged[0] and not cost.optimum:
+        return replace(path, status=_how_lost(path, record.next_theta))
     if record.diverged[0] or _running_away(path, stuck):
         return replace(path, status=Status.DIVERGED)
     if stuck and (exists or path.gaps[-1] > path.optimum.negligible(path.gaps[0])):
@@ -105,6 +110,18 @@ def sweep(cost: Objective, run: Run, alphas: Floats) -> Recorder:
     """The same run for every α at once, advanced as one array."""
     column: Any = alphas[:, None]
     return follow(cost, np.tile(np.array(run.start), column.shape), replace(run, alpha=column))
+
+
+@np.errstate(all="ignore")
+def _how_lost(path: Path, beyond: Floats | None) -> Status:
+    if beyond is None:
+        return Status.UNBOUNDED if path.costs[-1] < 0 else Status.DIVERGED
+    suspects = [beyond if np.isfinite(beyond).all() else path.thetas[-1]]
+    if "gradient_ahead" in path.terms and path.steps:
+        suspects.append(path.thetas[-1] + path.run.beta * (path.thetas[-1] - path.thetas[-2]))
+    if any(map(path.cost.undefined_at, suspects)):
+        return Status.LEFT_DOMAIN
+    return Status.UNBOUNDED if path.cost.value(beyond) == -np.inf else Status.DIVERGED
 
 
 def _running_away(path: Path, stuck: bool) -> bool:

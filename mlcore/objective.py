@@ -1,10 +1,12 @@
 """What a method descends: a function of θ with its derivatives, and what it knows of itself."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import special
 
 from mlcore.base.arrays import Floats, Indices
 from mlcore.base.errors import DataError
@@ -40,7 +42,8 @@ class Objective(Protocol):
 
     size: int
     m: int = 0  # the examples that it sums, which a stochastic method draws from
-    smooth: bool = True  # False if it is made of straight pieces
+    smooth: bool = True  # False if it may have a kink
+    unused: tuple[int, ...] = ()  # the coordinates that it does not depend on
     quadratic: bool = False
     convex: bool = False  # then a run has converged only once it is at `optimum`
     examples: Examples | None = None
@@ -59,6 +62,15 @@ class Objective(Protocol):
     def batch_gradient(self, theta: Floats, rows: Indices) -> Floats:
         """The gradient of those examples' share of it."""
         return self.gradient(theta)
+
+    def undefined_at(self, theta: Floats) -> bool:
+        """Whether θ is outside the domain of J or of its gradient. An overflow is not that."""
+        return undefined(lambda: self.value(theta)) or undefined(lambda: self.gradient(theta))
+
+    @property
+    def straight(self) -> bool:
+        """Whether it is made of straight pieces, and so has no curvature anywhere."""
+        return not self.smooth
 
     @property
     def optimum(self) -> Optimum | None:
@@ -84,6 +96,25 @@ class Objective(Protocol):
     def standardised(self) -> "tuple[Objective, Floats] | None":
         """The same on standardised features, whose θ′ is this one's θ = Cθ′; and C."""
         return None
+
+
+def undefined(compute: Callable[[], Floats]) -> bool:
+    """Whether the result is not finite, though no number on the way was too large or too small."""
+    try:
+        with (
+            np.errstate(all="ignore", over="raise", under="raise"),
+            special.errstate(overflow="raise"),
+        ):
+            return not np.isfinite(compute()).all()
+    except (FloatingPointError, special.SpecialFunctionError):
+        return False
+
+
+def checked_theta(theta: ArrayLike, size: int) -> Floats:
+    point = np.asarray(theta, dtype=float)
+    if point.shape[-1:] != (size,):
+        raise DataError("theta_size", expected=size, found=point.shape[-1] if point.ndim else 1)
+    return point
 
 
 def as_objective(thing: Any) -> Objective:

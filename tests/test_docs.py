@@ -17,7 +17,7 @@ def read(name):
     return (ROOT / "docs" / name).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", ["api.md", "architecture.md"])
+@pytest.mark.parametrize("name", ["api.md", "architecture.md", "formulas.md"])
 def test_the_examples_run(name, tmp_path):
     examples = re.findall(r"```python\n(.*?)```", read(name), re.DOTALL)
     assert len(examples) > 1

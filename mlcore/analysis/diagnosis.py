@@ -8,10 +8,20 @@ from mlcore.analysis.trials import Budget, Ending, Trials
 from mlcore.base.arrays import Floats
 from mlcore.base.outcomes import Cause, Status
 from mlcore.loop import Path
+from mlcore.optimisers import RULES
+from mlcore.optimisers.nearby import stationary_point
+from mlcore.optimisers.stationary import kind_of, on_plateau
 
 _BADLY_SCALED = 100  # times the condition number that standardised features give
 _NARROW = 50  # the ratio of a valley's curvatures
 _LONG_RUN = 5_000
+_ALPHA_MAY_CURE = (Cause.ALPHA_ABOVE_LIMIT, Cause.OUT_OF_DOMAIN, Cause.UNBOUNDED, Cause.PLATEAU)
+_NEAR = {
+    Cause.MINIMUM: Cause.NEAR_MINIMUM,
+    Cause.SADDLE: Cause.NEAR_SADDLE,
+    Cause.MAXIMUM: Cause.NEAR_MAXIMUM,
+    Cause.FLAT_POINT: Cause.NEAR_FLAT_POINT,
+}
 
 
 @dataclass(frozen=True)
@@ -23,12 +33,13 @@ class Diagnosis:
 @np.errstate(all="ignore")
 def diagnose(path: Path, budget: Budget) -> Diagnosis:
     cause = evident_cause(path)
-    if cause and cause is not Cause.ALPHA_ABOVE_LIMIT:
+    if cause and not (cause in _ALPHA_MAY_CURE and path.method.has_alpha):
         return Diagnosis(cause)
     trials = Trials(path, budget)
     if not path.method.has_alpha:
         return Diagnosis(_without_alpha(trials))
-    cause, others = cause or _with_alpha(trials), trials.other_alphas
+    cause = cause or (_with_rule if path.run.rule else _with_alpha)(trials)
+    others = trials.other_alphas
     better = [
         alpha
         for alpha, ending in others.items()
@@ -37,9 +48,10 @@ def diagnose(path: Path, budget: Budget) -> Diagnosis:
     return Diagnosis(cause, tuple(sorted(better, key=lambda alpha: others[alpha].late)))
 
 
+@np.errstate(all="ignore")
 def evident_cause(path: Path) -> Cause | None:
     """The cause, where mathematics gives it with no trial."""
-    if path.method.obstacle(path.cost):
+    if path.run.obstacle(path.cost):
         return Cause.NO_CURVATURE
     match path.status:
         case Status.CONVERGED:
@@ -50,12 +62,78 @@ def evident_cause(path: Path) -> Cause | None:
             return Cause.COLLINEAR if path.optimum.redundant else None
         case Status.DIVERGED:
             return Cause.ALPHA_ABOVE_LIMIT if path.above_limit(0) else None
+        case Status.LEFT_DOMAIN:
+            return Cause.OUT_OF_DOMAIN
+        case Status.UNBOUNDED:
+            return Cause.UNBOUNDED
+        case Status.TOLERANCE_MET:
+            return _where_it_stopped(path)
     if not path.steps:
         return Cause.UNKNOWN
-    gaps, known = path.gaps, path.cost.optimum is not None
-    arrived = gaps[-1 - len(gaps) // 20 :].max() <= path.optimum.negligible(gaps[0])
-    at_a_minimum = known or _stationary_kind(path) is Cause.MINIMUM
-    return Cause.ARRIVED if arrived and at_a_minimum and not path.above_limit(0) else None
+    gaps = path.gaps
+    late = gaps[-1 - len(gaps) // 20 :].max()
+    arrived = late <= path.optimum.negligible(gaps[0]) and not path.above_limit(0)
+    if path.cost.optimum:
+        return Cause.ARRIVED if arrived else None
+    near = _point_nearby(path)
+    if near is Cause.NEAR_MINIMUM:
+        return Cause.ARRIVED if arrived and late <= 1e-7 * gaps[0] else None
+    settling = not path.run.stochastic and not _bounces(path)
+    return (near if settling else None) or _lie_of_the_land(path)
+
+
+def _where_it_stopped(path: Path) -> Cause:
+    """A tolerance is met beside a minimum, but also by a saddle, or wherever steps are short."""
+    best, gaps = path.optimum, path.gaps
+    if path.cost.convex:
+        before, after = np.linalg.norm(path.thetas[[0, -1]] - best.theta, axis=1)
+        close = gaps[-1] <= best.negligible(gaps[0]) or (
+            after < before / 10 and gaps[-1] < gaps[0] / 100
+        )
+        return best.why_none or (Cause.NEAR_MINIMUM if close else Cause.STOPPED_SHORT)
+    short = Cause.STOPPED_SHORT if gaps[-1] > 1e-2 * gaps[0] else Cause.UNKNOWN
+    return _point_nearby(path) or _lie_of_the_land(path) or short
+
+
+def _point_nearby(path: Path) -> Cause | None:
+    """The stationary point beside the last step: within a tenth of the way that it has come."""
+    last, extent = path.thetas[-1], np.abs(path.thetas).max(axis=0)
+    reach = 0.1 * float(np.linalg.norm(path.thetas[: 1 + path.costs.argmin()] - last, axis=1).max())
+    point = stationary_point(path.cost, last, extent, reach)
+    return None if point is None else _NEAR[kind_of(path.cost, point, extent)]
+
+
+def _lie_of_the_land(path: Path) -> Cause | None:
+    """What keeps a run from a minimum, where that is the function's doing."""
+    best, last, gaps = path.optimum, path.thetas[-1], path.gaps
+    if best.why_none:
+        return best.why_none
+    if on_plateau(path.cost, last):
+        return Cause.PLATEAU
+    # On a convex J, the slope times the distance left is at least the height left.
+    promised = np.linalg.norm(path.cost.gradient(last)) * np.linalg.norm(last - best.theta)
+    level = promised < 1e-2 * gaps[-1] and np.ptp(gaps[len(gaps) // 2 :]) < 1e-2 * gaps[-1]
+    return Cause.PLATEAU if level and gaps[-1] > best.negligible(gaps[0]) else None
+
+
+def _with_rule(trials: Trials) -> Cause:
+    """A rule has no one α to blame, so its steps are set against constant ones."""
+    path, now, start = trials.path, trials.ending, trials.start
+    sizes = path.terms["alpha"] if path.steps else np.array([path.alpha])
+    cures = [
+        a for a, end in trials.other_alphas.items() if end.closer(now, 4) and end.closer(start)
+    ]
+    later = Ending() if now.diverged else trials.changing(steps=max(5 * path.steps, 500))
+    if later.closer(now, 1e4) and later.closer(start, 1e4):
+        return Cause.UNFINISHED
+    if now.diverged or later.diverged or start.beats(now):
+        return Cause.STEPS_TOO_LONG if cures and min(cures) < sizes.max() else Cause.UNKNOWN
+    searches = path.run.rule in RULES.values()
+    if not searches and any(a > 3.5 * sizes[-1] and _stable_at_optimum(path, a) for a in cures):
+        return Cause.DECAYED if sizes[0] > 5 * sizes[-1] else Cause.STEPS_TOO_SHORT
+    if searches and path.method.stability and not _bounces(path) and _is_narrow(path):
+        return Cause.NARROW_VALLEY
+    return Cause.UNFINISHED if later.closer(now, 3) else Cause.UNKNOWN
 
 
 def _with_alpha(trials: Trials) -> Cause:
@@ -68,11 +146,11 @@ def _with_alpha(trials: Trials) -> Cause:
     if now.diverged:
         return Cause.ALPHA_TOO_LARGE if smaller_cures else Cause.UNKNOWN
 
-    steps = max(5 * path.steps, 1_000 if path.method.stochastic else 500)
+    steps = max(5 * path.steps, 1_000 if path.run.stochastic else 500)
     sooner = later = trials.changing(steps=steps)
     bounces, rose = _bounces(path), start.beats(now)
     # With no noise to keep it going, a zigzag that seems to lead nowhere can settle much later.
-    if (bounces or rose) and not path.method.stochastic and 0 < later.last < np.inf:
+    if (bounces or rose) and not path.run.stochastic and 0 < later.last < np.inf:
         later = trials.changing(steps=(steps := _LONG_RUN)) if steps < _LONG_RUN else later
     if later.closer(now, 1e4) and later.closer(start, 1e4):
         return _why_slow(trials) or Cause.UNFINISHED
@@ -135,16 +213,20 @@ def _stable_at_optimum(path: Path, alpha: float) -> bool:
 
 
 def _curvatures(path: Path, theta: Floats) -> Floats:
-    return np.asarray(np.abs(np.linalg.eigvalsh(path.cost.hessian(theta))))
+    return np.asarray(np.abs(np.linalg.eigvalsh(np.nan_to_num(path.cost.hessian(theta)))))
+
+
+def _is_narrow(path: Path) -> bool:
+    curvatures = _curvatures(path, path.thetas[-1])
+    return bool(curvatures.max() > _NARROW * curvatures.min() > 0)
 
 
 def _hemmed_in(path: Path) -> bool:
     """Whether J falls steadily along a flat floor, with α near what the steep sides allow."""
     if not path.method.stability or _bounces(path) or path.run.decay or path.run.rule:
         return False
-    curvatures = _curvatures(path, path.thetas[-1])
-    allowed = path.method.stability(path.run) / curvatures.max()
-    return bool(curvatures.max() > _NARROW * curvatures.min() > 0 and path.alpha > allowed / 6)
+    allowed = path.method.stability(path.run) / _curvatures(path, path.thetas[-1]).max()
+    return bool(_is_narrow(path) and path.alpha > allowed / 6)
 
 
 def _without_alpha(trials: Trials) -> Cause:
@@ -152,7 +234,7 @@ def _without_alpha(trials: Trials) -> Cause:
     if path.status is Status.SINGULAR_HESSIAN:
         return Cause.BADLY_SCALED if _scaling_is_to_blame(trials, [now]) else Cause.FLAT
     if not now.diverged:
-        later = trials.changing(steps=path.steps + 200)
+        later = trials.changing(steps=path.steps + int(200 / _share_taken(path)))
         if later.closer(now, 100) and later.closer(trials.start, 100):
             return Cause.UNFINISHED
     climbed = now.diverged or (np.diff(path.costs) > 1e-9 * np.abs(path.costs[:-1])).any()
@@ -160,11 +242,35 @@ def _without_alpha(trials: Trials) -> Cause:
     return Cause.OVERSHOOT if overshot else Cause.UNKNOWN
 
 
+def _share_taken(path: Path) -> float:
+    return float(np.clip(path.run.factor, 0.05, 1)) if path.run.uses("factor") else 1.0
+
+
 def _unrest(path: Path) -> Cause:
     """What keeps a run moving about the optimum, where a smaller α would rest closer."""
-    if path.method.stochastic:
+    if path.run.uses("gradient_noise"):
+        return Cause.GRADIENT_NOISE
+    if path.run.stochastic:
         return Cause.NOISE
-    return Cause.HOVERING if path.cost.smooth else Cause.KINK
+    if path.cost.smooth:
+        return Cause.HOVERING
+    if path.cost.optimum:
+        return Cause.KINK
+    return Cause.CORNER if _gradient_jumps(path) else Cause.HOVERING
+
+
+def _gradient_jumps(path: Path) -> bool:
+    """Whether ∇J changes all at once within the sharpest of the last steps."""
+    late = path.thetas[-10:]
+    k = int(np.linalg.norm(np.diff(path.cost.gradient(late), axis=0), axis=1).argmax())
+    ends, jumps = late[k : k + 2], []
+    for _ in range(8):
+        points = np.linspace(ends[0], ends[1], 9)
+        changes = np.linalg.norm(np.diff(path.cost.gradient(points), axis=0), axis=1)
+        k = int(changes.argmax())
+        ends = points[k : k + 2]
+        jumps.append(changes[k])
+    return bool(jumps[-1] > jumps[0] / 10)
 
 
 def _scaling_is_to_blame(trials: Trials, tried: list[Ending]) -> bool:
@@ -177,6 +283,8 @@ def _scaling_is_to_blame(trials: Trials, tried: list[Ending]) -> bool:
 
 
 def _stationary_kind(path: Path) -> Cause:
+    if not path.cost.optimum:
+        return kind_of(path.cost, path.thetas[-1], np.abs(path.thetas).max(axis=0))
     curvatures = np.linalg.eigvalsh(path.cost.hessian(path.thetas[-1]))
     if curvatures[0] >= 0:
         return Cause.MINIMUM

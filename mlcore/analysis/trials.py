@@ -11,7 +11,7 @@ from mlcore.base.arrays import Floats
 from mlcore.base.outcomes import Optimum, Status
 from mlcore.loop import Path, sweep, walk
 from mlcore.objective import Objective
-from mlcore.optimisers import OPTIMISERS
+from mlcore.optimisers import OPTIMISERS, RULES
 from mlcore.optimisers.tuning import default_alpha
 
 # Work is counted in examples read. One step's Python costs about as much as this many.
@@ -30,7 +30,7 @@ class Ending:
 
     @classmethod
     def of(cls, path: Path, best: Optimum | None = None) -> Self:
-        ended = path.status is Status.CONVERGED, path.status is Status.DIVERGED
+        ended = path.status is Status.CONVERGED, path.status.lost
         return cls.after(path.costs, best or path.optimum, *ended)
 
     @classmethod
@@ -87,33 +87,41 @@ class Trials:
         self.cost = condensed(path.cost) if path.cost.quadratic else path.cost
         # A run that broke off may have been given too few steps for another to show its worth.
         steps = path.steps if path.status is Status.MAX_STEPS else max(path.steps, 100)
-        self.run = replace(path.run, steps=steps)
+        self.run = replace(path.run, steps=steps, tol=None)
 
     @cached_property
     def usual_alpha(self) -> float:
         return default_alpha(self.cost, self.run) or 0.0
 
+    @property
+    def typical_alpha(self) -> float:
+        """The run's own, or the median of those that its rule chose."""
+        ruled = self.run.rule and self.path.steps
+        return float(np.median(self.path.terms["alpha"]) if ruled else 0) or self.path.alpha
+
     @cached_property
     def other_alphas(self) -> dict[float, Ending]:
-        """The same number of steps with round values of α on either side, the usual one first."""
+        """The same number of steps with round values of α on either side, the usual one first.
+
+        They take the place of the run's rule, if it has one.
+        """
         near = (
             self.usual_alpha,
             self.usual_alpha / 4,
-            *np.multiply(self.path.alpha, _OTHER_ALPHAS),
+            *np.multiply(self.typical_alpha, _OTHER_ALPHAS),
         )
         alphas = list(dict.fromkeys(float(f"{each:.2g}") for each in near))
-        if self.run.rule:  # it may not take several θ at once
-            return {alpha: self.changing(alpha=alpha) for alpha in alphas}
         if not self.budget.affords(self.cost, self.run.steps, len(alphas)):
             return {}
-        runs = sweep(self.cost, self.run, np.array(alphas))
+        runs = sweep(self.cost, replace(self.run, rule=None), np.array(alphas))
         each = zip(alphas, runs.costs.T, runs.converged, runs.diverged, strict=True)
         return {a: Ending.after(costs, self.path.optimum, *ended) for a, costs, *ended in each}
 
     def changing(self, **changes: Any) -> Ending:
         run = replace(self.run, **changes)
         # With no α, a step also forms a Hessian or searches along a line.
-        if not self.budget.affords(self.cost, run.steps * (1 if run.method.has_alpha else 10)):
+        dear = not run.method.has_alpha or run.rule in RULES.values()
+        if not self.budget.affords(self.cost, run.steps * (10 if dear else 1)):
             return Ending()
         return Ending.of(walk(self.cost, run), self.path.optimum)
 

@@ -1,6 +1,7 @@
-"""Checks on the numbers that callers pass as settings. Each returns the number it accepts."""
+"""Checks on what callers pass as settings. Each returns the value it accepts."""
 
 import math
+from collections.abc import Collection
 from numbers import Real
 
 from mlcore.base.errors import DataError
@@ -28,6 +29,12 @@ def whole(name: str, value: object, least: int = 0) -> int:
     if not (least <= (number := _number(value)) < 10**12 and number.is_integer()):
         raise DataError("not_whole", name=name, value=_quoted(value), least=least)
     return int(number)
+
+
+def one_of(name: str, value: object, known: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in known:
+        raise DataError("not_one_of", name=name, value=value, known=list(known))
+    return value
 
 
 def _number(value: object) -> float:

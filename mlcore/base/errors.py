@@ -18,3 +18,11 @@ class DataError(ValueError):
 
     def __str__(self) -> str:
         return self.message(Translator())
+
+
+class FormulaError(DataError):
+    """A mistake in a formula, which lies in `text[start:end]`."""
+
+    def __init__(self, code: str, start: int, end: int, /, **details: object) -> None:
+        super().__init__(code, start=start, end=end, position=start + 1, **details)
+        self.start, self.end = start, end

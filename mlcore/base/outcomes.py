@@ -5,6 +5,8 @@ from enum import StrEnum
 
 from mlcore.base.arrays import Floats
 
+BLOW_UP = 1e30  # times the starting cost: past this, up or down, a run is given up
+
 
 class Status(StrEnum):
     CONVERGED = "converged"
@@ -12,6 +14,15 @@ class Status(StrEnum):
     DIVERGED = "diverged"
     SINGULAR_HESSIAN = "singular_hessian"
     NO_FINITE_OPTIMUM = "no_finite_optimum"
+    TOLERANCE_MET = "tolerance_met"
+    LEFT_DOMAIN = "left_domain"
+    UNBOUNDED = "unbounded"
+    FLAT_TANGENT = "flat_tangent"  # only when solving f(x) = 0
+
+    @property
+    def lost(self) -> bool:
+        """Whether the run broke off with no point to show for it."""
+        return self in (Status.DIVERGED, Status.LEFT_DOMAIN, Status.UNBOUNDED)
 
 
 class Cause(StrEnum):
@@ -38,6 +49,28 @@ class Cause(StrEnum):
     NO_CURVATURE = "no_curvature"
     FLAT = "flat"
     COLLINEAR = "collinear"
+    FLAT_POINT = "flat_point"
+    NEAR_MINIMUM = "near_minimum"
+    NEAR_SADDLE = "near_saddle"
+    NEAR_MAXIMUM = "near_maximum"
+    NEAR_FLAT_POINT = "near_flat_point"
+    STOPPED_SHORT = "stopped_short"
+    PLATEAU = "plateau"
+    OUT_OF_DOMAIN = "out_of_domain"
+    DOMAIN_EDGE = "domain_edge"
+    UNBOUNDED = "unbounded"
+    RECEDING = "receding"
+    STEPS_TOO_LONG = "steps_too_long"
+    STEPS_TOO_SHORT = "steps_too_short"
+    GRADIENT_NOISE = "gradient_noise"
+    CORNER = "corner"
+    # When solving f(x) = 0.
+    ROOT = "root"
+    SMALL_VALUE = "small_value"
+    FLAT_TANGENT = "flat_tangent"
+    FLED = "fled"
+    CYCLE = "cycle"
+    NO_ROOT_YET = "no_root_yet"
     UNKNOWN = "unknown"  # no trial settled it
 
 

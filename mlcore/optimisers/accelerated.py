@@ -10,6 +10,7 @@ from mlcore.optimisers.registry import Run, Steps, optimiser
 
 _EPSILON = 1e-8
 _BETA2 = 0.999
+_EXTRAS = ("batched", "order", "gradient_noise")
 
 
 @optimiser(
@@ -18,6 +19,7 @@ _BETA2 = 0.999
     default_alpha=lambda scales: 0.5 / scales.curvature,
     stability=lambda run: 2 * (1 + run.beta),
     settings=("beta",),
+    extras=_EXTRAS,
 )
 def momentum(cost: Objective, theta: Floats, run: Run) -> Steps:
     beta, velocity = run.beta, np.zeros_like(theta)
@@ -36,6 +38,7 @@ def momentum(cost: Objective, theta: Floats, run: Run) -> Steps:
     default_alpha=lambda scales: 0.5 / scales.curvature,
     stability=lambda run: 2 * (1 + run.beta) / (1 + 2 * run.beta),
     settings=("beta",),
+    extras=_EXTRAS,
 )
 def nesterov(cost: Objective, theta: Floats, run: Run) -> Steps:
     """Momentum, with the gradient taken where the velocity is about to carry θ."""
@@ -54,6 +57,7 @@ def nesterov(cost: Objective, theta: Floats, run: Run) -> Steps:
     "squares = old_squares + gradient**2",
     "theta = theta - alpha * gradient / (sqrt(squares) + epsilon)",
     default_alpha=lambda scales: scales.distance / 3,
+    extras=_EXTRAS,
 )
 def adagrad(cost: Objective, theta: Floats, run: Run) -> Steps:
     squares = np.zeros_like(theta)
@@ -72,6 +76,7 @@ def adagrad(cost: Objective, theta: Floats, run: Run) -> Steps:
     "theta = theta - alpha * gradient / (sqrt(squares) + epsilon)",
     default_alpha=lambda scales: scales.distance / 40,
     settings=("beta",),
+    extras=_EXTRAS,
 )
 def rmsprop(cost: Objective, theta: Floats, run: Run) -> Steps:
     beta, squares = run.beta, np.zeros_like(theta)
@@ -92,6 +97,7 @@ def rmsprop(cost: Objective, theta: Floats, run: Run) -> Steps:
     " / (sqrt(squares / (1 - beta2**k)) + epsilon)",
     default_alpha=lambda scales: scales.distance / 15,
     settings=("beta",),
+    extras=_EXTRAS,
 )
 def adam(cost: Objective, theta: Floats, run: Run) -> Steps:
     beta, average, squares = run.beta, np.zeros_like(theta), np.zeros_like(theta)

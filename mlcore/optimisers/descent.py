@@ -1,18 +1,18 @@
 """Gradient descent, on all the examples, on one, or on a few."""
 
-from collections.abc import Iterator
 from itertools import count
 
-from mlcore.base.arrays import Floats, Indices
-from mlcore.base.seeds import random_stream
+from mlcore.base.arrays import Floats
 from mlcore.objective import Objective
 from mlcore.optimisers.registry import Run, Steps, optimiser
+from mlcore.optimisers.sampling import batches
 
 
 @optimiser(
     "theta = theta - alpha * gradient",
     default_alpha=lambda scales: 1.5 / scales.curvature,
     stability=lambda run: 2.0,
+    extras=("gradient_noise",),
 )
 def gd(cost: Objective, theta: Floats, run: Run) -> Steps:
     for k in count():
@@ -27,10 +27,11 @@ def gd(cost: Objective, theta: Floats, run: Run) -> Steps:
     default_alpha=lambda scales: 0.5 / scales.curvature,
     examples_per_step=lambda run: 1,
     settings=("seed",),
+    extras=("order", "gradient_noise"),
 )
 def sgd(cost: Objective, theta: Floats, run: Run) -> Steps:
     """On the squared loss this is LMS: −∇L is the residual times x."""
-    for k, rows in enumerate(_batches(cost.m, 1, run.seed)):
+    for k, rows in enumerate(batches(cost.m, 1, run.seed, run.order)):
         gradient = cost.batch_gradient(theta, rows)
         alpha = run.step_size(k, cost, theta, gradient)
         theta = theta - alpha * gradient
@@ -42,19 +43,11 @@ def sgd(cost: Objective, theta: Floats, run: Run) -> Steps:
     default_alpha=lambda scales: 1.5 / scales.curvature,
     examples_per_step=lambda run: run.batch,
     settings=("seed", "batch"),
+    extras=("order", "gradient_noise"),
 )
 def minibatch(cost: Objective, theta: Floats, run: Run) -> Steps:
-    for k, rows in enumerate(_batches(cost.m, run.batch, run.seed)):
+    for k, rows in enumerate(batches(cost.m, run.batch, run.seed, run.order)):
         gradient = cost.batch_gradient(theta, rows)
         alpha = run.step_size(k, cost, theta, gradient)
         theta = theta - alpha * gradient
         yield theta, {"alpha": alpha, "rows": rows, "batch_gradient": gradient}
-
-
-def _batches(m: int, size: int, seed: int) -> Iterator[Indices]:
-    """Every example once per epoch, reshuffled each time."""
-    random = random_stream(seed)
-    while True:
-        order = random.permutation(m)
-        for first in range(0, m, size):
-            yield order[first : first + size]

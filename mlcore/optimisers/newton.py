@@ -15,15 +15,22 @@ _SINGULAR = 1e-14
 _FAINTEST_BEND = 1e-100  # BFGS divides by it twice, which must not overflow
 
 
-@optimiser("step = solve(hessian, gradient)", "theta = theta - step", needs_curvature=True)
+@optimiser(
+    "step = solve(hessian, gradient)",
+    "theta = theta - step",
+    needs_curvature=True,
+    extras=("factor",),
+)
 def newton(cost: Objective, theta: Floats, run: Run) -> Steps:
     for k in count():
         gradient, hessian = cost.gradient(theta), cost.hessian(theta)
         step = _solve(hessian, gradient)
         if step is None:
             return
-        theta = theta - run.step_size(k, cost, theta, step, gradient) * step
-        yield theta, {"gradient": gradient, "hessian": hessian, "step": step}
+        length = run.step_size(k, cost, theta, step, gradient)
+        theta = theta - length * step
+        terms = {"gradient": gradient, "hessian": hessian, "step": step}
+        yield theta, dict(terms, length=length) if run.rescaled else terms
 
 
 @optimiser(

@@ -12,10 +12,14 @@ from typing import Any, Self
 import numpy as np
 
 from mlcore.base.arrays import Flags, Floats
+from mlcore.base.outcomes import BLOW_UP
 from mlcore.objective import Objective
+from mlcore.optimisers import Run
+from mlcore.optimisers.stationary import at_rest, may_rest
 
-_BLOW_UP = 1e30  # times the starting cost
+STOPS = ("gradient", "step", "cost")
 _LONGEST_BURST = 32
+_LONGEST_CHEAP_BURST = 512  # of a function with few or no examples
 _LARGEST_RECORDED_MATRIX = 20
 # Called after each burst, by runs that should let other work go first.
 between_bursts: ContextVar[Callable[[], None]] = ContextVar("between_bursts", default=lambda: None)
@@ -27,19 +31,33 @@ class Recorder:
     thetas: Floats  # (steps + 1, runs, n), once finished
     costs: Floats  # (steps + 1, runs)
 
-    def __init__(self, cost: Objective, start: Floats, cheap_steps: bool) -> None:
-        self._cost, self._has_arrived = cost, _arrival_test(cost)
+    def __init__(self, cost: Objective, start: Floats, run: Run) -> None:
+        self._cost, self._run = cost, run
+        self._has_arrived = _arrival_test(cost) if cost.optimum else self._has_come_to_rest
         self._points = [start.reshape(1, -1, cost.size)]
         self._values = [cost.value(self._points[0])]
-        self._ceiling = _BLOW_UP * (np.abs(self._values[0]) + 1)
+        self._ceiling = BLOW_UP * (np.abs(self._values[0]) + 1)
         self._runs = np.arange(self._points[0].shape[1])
         self._burst: list[Floats] = []
         self._terms: list[dict[str, Any]] = []
         # Where a step is dear few are needed, so bursts stay short.
-        self._shortest = self._length = 8 if cheap_steps else 1
+        self._shortest = self._length = 8 if run.method.has_alpha else 1
+        cheap = not cost.optimum and cost.reads < 1_000
+        self._longest = _LONGEST_CHEAP_BURST if cheap else _LONGEST_BURST
+        self._extent = np.abs(self._points[0][0])
         self.ends = np.zeros(len(self._runs), dtype=np.intp)
         self.converged, self.diverged = np.zeros((2, len(self._runs)), dtype=bool)
-        self.ended = False
+        if run.tol is not None and run.stop == "gradient":
+            self.converged |= self._within_tolerance(self._points[0], self._values[0])[0]
+        self.ended = bool(self.converged.all())
+
+    @property
+    def next_theta(self) -> Floats | None:
+        """Of a single run that was cut short by a step that is not finite: where that step went."""
+        kept = np.abs(self.costs[-1, 0]) <= self._ceiling[0, 0]
+        return (
+            np.concatenate(self._points)[self.ends[0] + 1, 0] if self.diverged[0] and kept else None
+        )
 
     def add(self, theta: Floats, terms: dict[str, Any]) -> None:
         if self._cost.size > _LARGEST_RECORDED_MATRIX:
@@ -79,8 +97,9 @@ class Recorder:
         )
         values = self._cost.value(points)
         lost = ~(np.isfinite(values) & np.isfinite(points).all(axis=-1))
-        blown = lost | (values > self._ceiling)
-        stops = blown | self._has_arrived(points, values)
+        blown = lost | (np.abs(values) > self._ceiling)
+        is_there = self._has_arrived if self._run.tol is None else self._within_tolerance
+        stops = blown | is_there(points, values)
         last = np.where(stops.any(axis=0), stops.argmax(axis=0), len(points) - 1)
         running, before = ~(self.converged | self.diverged), len(self._terms) - len(points)
         self.ends[running] = (before + 1 + last - lost[last, runs])[running]
@@ -90,7 +109,25 @@ class Recorder:
         between_bursts.get()()
         self._points.append(points)
         self._values.append(values)
-        self._burst, self._length = [], min(self._shortest + len(self._terms) // 3, _LONGEST_BURST)
+        self._burst, self._length = [], min(self._shortest + len(self._terms) // 3, self._longest)
+
+    def _within_tolerance(self, points: Floats, values: Floats) -> Flags:
+        if self._run.stop == "gradient":
+            vectors = self._cost.gradient(points)
+        elif self._run.stop == "step":
+            vectors = np.diff(points, axis=0, prepend=self._points[-1][-1:])
+        else:
+            vectors = np.diff(values, axis=0, prepend=self._values[-1][-1:])[..., None]
+        return np.asarray(np.hypot.reduce(vectors, axis=-1, initial=0) <= (self._run.tol or 0.0))
+
+    def _has_come_to_rest(self, points: Floats, values: Floats) -> Flags:
+        """Each θ is only looked at once the burst's last one suggests that it is worth it."""
+        self._extent = np.fmax(self._extent, np.abs(points).max(axis=0))
+        # One point is much quicker to evaluate as a vector than as a table of one row.
+        alone = 0 if len(self._runs) == 1 else ~(self.converged | self.diverged)
+        if not may_rest(self._cost, points[-1][alone], self._extent[alone]):
+            return np.zeros(values.shape, dtype=bool)
+        return at_rest(self._cost, points, self._extent)
 
 
 def _arrival_test(cost: Objective) -> Callable[[Floats, Floats], Flags]:

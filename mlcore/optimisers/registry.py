@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from mlcore.base.arrays import Floats
 from mlcore.base.errors import DataError
 from mlcore.objective import Objective
+from mlcore.optimisers.sampling import Sampled, batches
 from mlcore.optimisers.step_sizes import Rule, Step
 
 # Each step is the new θ with the named terms of its update. Steps end only if none can be taken.
@@ -34,6 +35,7 @@ class Optimiser:
     examples_per_step: "Callable[[Run], int] | None" = None  # None: all of them
     needs_curvature: bool = False
     settings: tuple[str, ...] = ()  # the fields of a run that only some methods read
+    extras: tuple[str, ...] = ()  # likewise, for those that are off by default
 
     def __repr__(self) -> str:
         return self.name
@@ -50,7 +52,7 @@ class Optimiser:
         """Why the method makes no sense on this cost, if it does not."""
         if self.stochastic and not cost.m:
             return "no_examples"
-        return "no_curvature" if self.needs_curvature and not cost.smooth else None
+        return "no_curvature" if self.needs_curvature and cost.straight else None
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,48 @@ class Run:
     batch: int = 10
     beta: float = 0.9
     seed: int = 0
+    tol: float | None = None
+    stop: str = "gradient"  # what `tol` bounds
+    order: str = "shuffle"
+    factor: float = 1.0  # of Newton's step
+    batched: bool = False  # a method with a memory then steps on `batch` examples
+    gradient_noise: float = 0.0  # the standard deviation added to each coordinate
+
+    def uses(self, extra: str) -> bool:
+        """Whether that setting is on, and is one that the method reads."""
+        return extra in self.method.extras and getattr(self, extra) != getattr(Run, extra)
+
+    @property
+    def draws_examples(self) -> bool:
+        return self.method.stochastic or self.uses("batched")
+
+    @property
+    def stochastic(self) -> bool:
+        return self.draws_examples or self.uses("gradient_noise")
+
+    @property
+    def rescaled(self) -> bool:
+        """Whether Newton's step is not taken whole."""
+        return self.uses("factor") or ("factor" in self.method.extras and self.rule is not None)
+
+    @property
+    def update(self) -> tuple[str, ...]:
+        """The method's update, as this run applies it."""
+        *lines, last = self.method.update
+        return (*lines, last.replace(" - ", " - length * ") if self.rescaled else last)
+
+    def obstacle(self, cost: Objective) -> str | None:
+        return "no_examples" if self.draws_examples and not cost.m else self.method.obstacle(cost)
+
+    def updates(self, cost: Objective, theta: Floats) -> Steps:
+        """The method's steps, on the gradients that this run gives it."""
+        batched, noise = self.uses("batched"), self.gradient_noise * self.uses("gradient_noise")
+        if not (batched or noise):
+            return self.method.steps(cost, theta, self)
+        rows = batches(cost.m, self.batch, self.seed, self.order) if batched else None
+        sampled: Any = Sampled(cost, rows, noise, self.seed)
+        steps = self.method.steps(sampled, theta, self)
+        return ((point, terms | sampled.drawn) for point, terms in steps)
 
     def step_size(
         self,
@@ -76,13 +120,22 @@ class Run:
         gradient: Floats | None = None,
     ) -> Any:
         """How far to go at step k: α / (1 + decay·k), or what the rule makes of that."""
-        alpha = 1.0 if self.alpha is None else self.alpha
+        alpha = self.alpha
+        if alpha is None:
+            alpha = self.factor if "factor" in self.method.extras else 1.0
         if self.decay and self.method.has_alpha:
             alpha = alpha / (1 + self.decay * k)
         rule = self.rule or self.method.default_rule
-        return rule(Step(alpha, k, cost, theta, direction, gradient)) if rule else alpha
+        if not rule:
+            return alpha
+        seen: Any = cost
+        if isinstance(seen, Sampled):  # a rule looks at J itself, and draws nothing
+            cost, gradient = seen.cost, None
+        return rule(Step(alpha, k, cost, theta, direction, gradient))
 
     def examples_per_step(self, cost: Objective) -> int:
+        if self.uses("batched"):
+            return min(self.batch, cost.m)
         each = self.method.examples_per_step
         return min(each(self), cost.m) if each else max(cost.m, 1)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from mlcore.objective import Objective
 from mlcore.optimisers import Run, Scales
+from mlcore.optimisers.nearby import downhill
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ def stability_limit(cost: Objective, run: Run) -> Limit | None:
     # A bound on the curvature guarantees plain descent; with momentum it guarantees nothing.
     if (
         run.rule
+        or run.draws_examples
         or run.method.stability is None
         or (not cost.quadratic and "beta" in run.method.settings)
     ):
@@ -33,8 +35,10 @@ def default_alpha(cost: Objective, run: Run) -> float | None:
     """The method's own rule applied to this cost, to two digits. None if it has no α."""
     if run.method.default_alpha is None:
         return None
-    best = cost.optimum
+    best = cost.optimum or downhill(cost, np.array(run.start, dtype=float))
     ends = np.array([run.start, best.theta] if best and best.exists else [run.start], dtype=float)
-    curvature = cost.curvature(ends, run.examples_per_step(cost) * run.method.stochastic)
+    if not cost.optimum:  # it may be flat at both ends, and curved on the way
+        ends = np.linspace(ends[0], ends[-1], 5)
+    curvature = cost.curvature(ends, run.examples_per_step(cost) * run.draws_examples)
     distance = float(np.linalg.norm(ends[0] - ends[-1]))
     return float(f"{run.method.default_alpha(Scales(curvature or 1.0, distance or 1.0)):.2g}")
