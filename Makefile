@@ -1,7 +1,7 @@
 BIN := .venv/bin
 LOWEST := .venv/lowest
 ENGINE_TESTS := $(addprefix tests/,test_cost.py test_likelihood.py test_objective.py test_run.py \
-	optimisers analysis fitting data)
+	test_courses.py test_function.py formulas optimisers analysis fitting data)
 RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
 	$$python $(RECENT) && echo $$python && exit; done; echo python3)

@@ -91,6 +91,10 @@ class Function(Objective):
         )
 
     @property
+    def symbols(self) -> tuple[str, ...]:
+        return self.variables
+
+    @property
     def straight(self) -> bool:
         return self._straight
 

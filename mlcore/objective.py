@@ -12,7 +12,7 @@ from mlcore.base.arrays import Floats, Indices
 from mlcore.base.errors import DataError
 from mlcore.base.outcomes import Optimum
 from mlcore.losses import Loss
-from mlcore.model import Model
+from mlcore.model import Model, symbol
 
 Window = tuple[tuple[float, float], tuple[float, float]]  # the range of each of two coordinates
 
@@ -75,6 +75,11 @@ class Objective(Protocol):
     @property
     def optimum(self) -> Optimum | None:
         return None
+
+    @property
+    def symbols(self) -> tuple[str, ...]:
+        """What each coordinate is called."""
+        return tuple(map(symbol, range(self.size)))
 
     @property
     def reads(self) -> int:

@@ -10,13 +10,15 @@ from mlcore.analysis.diagnosis import diagnose
 from mlcore.analysis.trials import Budget
 from mlcore.base import checks
 from mlcore.base.errors import DataError
-from mlcore.base.outcomes import Cause
+from mlcore.base.outcomes import Cause, Status
 from mlcore.loop import Path, walk
 from mlcore.objective import Objective, as_objective
-from mlcore.optimisers import RULES, Rule, Run, backtracking, find_optimiser
+from mlcore.optimisers import RULES, Optimiser, Rule, Run, backtracking, find_optimiser
 from mlcore.optimisers.recording import STOPS
 from mlcore.optimisers.sampling import ORDERS
 from mlcore.optimisers.tuning import default_alpha
+
+_GIVEN = Optimiser("given", lambda *_: iter(()), ())
 
 
 class Trace(Path):
@@ -86,6 +88,23 @@ def trace_of(cost: Objective, run: Run) -> Trace:
     run = replace(run, start=run.start or (0.0,) * cost.size)
     path = walk(cost, replace(run, alpha=_first_alpha(cost, run)))
     return Trace(cost, path.run, path.thetas, path.costs, path.terms, path.status)
+
+
+def trace_through(cost: Objective, iterates: ArrayLike) -> Trace:
+    """Someone's own θ, one per row, as a trace. It ends where they stop being finite."""
+    try:
+        thetas = np.array(iterates, dtype=float)
+    except (TypeError, ValueError):
+        raise DataError("not_its_traces") from None
+    thetas = thetas[:, None] if thetas.ndim == 1 and cost.size == 1 else thetas
+    if thetas.ndim != 2 or not len(thetas):
+        raise DataError("not_its_traces")
+    run = Run(_GIVEN, start=checked_start(cost, thetas[0]), steps=len(thetas) - 1)
+    with np.errstate(all="ignore"):
+        costs = cost.value(thetas)
+    finite = np.logical_and.accumulate(np.isfinite(costs) & np.isfinite(thetas).all(axis=1))
+    status = Status.MAX_STEPS if finite.all() else Status.DIVERGED
+    return Trace(cost, run, thetas[finite], costs[finite], {}, status)
 
 
 def rule_named(text: str, link: bool = False) -> Rule:

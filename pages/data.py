@@ -17,7 +17,7 @@ from mlcore.lab.views import own
 from mlcore.lab.views.own import Analysis
 from mlcore.losses import LOSSES
 from mlcore.plots.core.abbreviations import abbreviated
-from mlcore.ui import controls, player, prose, shell, state
+from mlcore.ui import controls, player, prose, settings, shell, state
 from mlcore.ui.routes import script
 from mlcore.ui.server import capacity
 from mlcore.ui.uploads import adoption, loading, preview
@@ -56,7 +56,7 @@ def show_model(lab: Lab, upload: Upload) -> Export:
     with controls.toolbar():
         choose_model(lab, upload, model)
         delta = ["delta"] if LOSSES[model.loss].with_delta else []
-        controls.more(lab, "l2", *delta, "methods", *controls.run_settings(lab))
+        settings.panel(lab, problem=["l2", *delta], runs=["methods", *settings.of_the_methods(lab)])
     with st.container():
         analysis = analysed(lab, upload, model)
         adoption.take_columns(upload)

@@ -1,7 +1,5 @@
 """/likelihood: maximising the likelihood is minimising the cost."""
 
-from typing import Any
-
 import streamlit as st
 
 from mlcore.lab import exports
@@ -13,7 +11,7 @@ from mlcore.losses import LOSSES, Labels
 from mlcore.noise import Noise
 from mlcore.plots.pictures.coin import coin_picture
 from mlcore.plots.pictures.likelihoods import no_law
-from mlcore.ui import controls, player, prose, shell, state
+from mlcore.ui import controls, player, prose, settings, shell, state, typing_in
 
 
 def choose(lab: Lab) -> None:
@@ -35,22 +33,26 @@ def law(lab: Lab, name: str) -> str:
 
 
 def choose_model(lab: Lab, noise: Noise) -> None:
-    settings = controls.data_settings(lab)
-    if "m" in settings:
+    of_the_data = settings.of_the_data(lab)
+    if "m" in of_the_data:
         controls.control(lab, "m")
-    extra = {"data": ["along"], "versus": ["focus", "steps"]}.get(lab.view or "", [])
-    overrides: dict[str, Any] = {
-        "focus": dict(options=lab.experiment.methods, value=lab.experiment.selected)
-    }
+    problem = [item for item in of_the_data if item != "m"]
     if noise.scale_symbol:
-        extra.insert(0, "sigma")
-        overrides["sigma"] = dict(
+        sigma = settings.setting(
+            "sigma",
             options=views.scale_choices(lab, noise),
             value=views.scale(lab, noise),
             usual=views.scale(lab.but(sigma=None), noise),
             label=lab.t("setting.sigma", symbol=noise.scale_symbol),
         )
-    controls.more(lab, *extra, *(name for name in settings if name != "m"), **overrides)
+        problem.insert(0, sigma)
+    focus = settings.setting("focus", options=lab.experiment.methods, value=lab.experiment.selected)
+    settings.panel(
+        lab,
+        problem=[*problem, typing_in.start_boxes],
+        runs=[focus, "steps"] if lab.view == "versus" else [],
+        view=["along"] * (lab.view == "data"),
+    )
 
 
 def show(asked: Lab) -> Export | None:

@@ -6,7 +6,7 @@ from mlcore.lab.lab import Lab
 from mlcore.lab.views.losses import comparison, cost_view, curves_view, outlier_view
 from mlcore.losses import LOSSES, Labels
 from mlcore.plots.pictures.loss_curves import comparable
-from mlcore.ui import controls, player, prose, shell, state
+from mlcore.ui import controls, player, prose, settings, shell, state, typing_in
 
 
 def choose(lab: Lab) -> None:
@@ -17,15 +17,16 @@ def choose(lab: Lab) -> None:
         controls.control(lab, "compare", comparable(against), names)
         controls.control(lab, "slope")
         if any(LOSSES[name].with_delta for name in names):
-            controls.more(lab, "delta")
+            settings.panel(lab, problem=["delta"])
     elif lab.view == "cost":
         controls.data_control(lab)
         controls.control(lab, "loss")
         controls.control(lab, "best")
-        controls.more(lab, *controls.data_settings(lab), *controls.cost_settings(lab))
+        problem = [*settings.of_the_data(lab), *settings.of_the_cost(lab), typing_in.start_boxes]
+        settings.panel(lab, problem=problem)
     else:
         controls.data_control(lab)
-        controls.more(lab, *controls.data_settings(lab), "delta")
+        settings.panel(lab, problem=[*settings.of_the_data(lab), "delta"])
         moved = lab.experiment.point is not None
         back = dict.fromkeys(("point", "point_x", "point_y"))
         st.button(lab.t("losses.put_back"), on_click=state.change, args=(back,), disabled=not moved)

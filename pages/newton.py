@@ -12,7 +12,7 @@ from mlcore.lab.views import newton as views
 from mlcore.lab.views.descent import descent_view
 from mlcore.plots.pictures.orders import orders_picture
 from mlcore.plots.pictures.racing import race_picture
-from mlcore.ui import controls, player, prose, race_runner, shell
+from mlcore.ui import controls, player, prose, race_runner, settings, shell, typing_in
 
 
 def choose(lab: Lab) -> None:
@@ -23,15 +23,11 @@ def choose(lab: Lab) -> None:
         if (start := lab.remember(views.diverging_start, views.coin_cost(lab))) is not None:
             changes = {"guess": written(start), "damped": "0"}
             st.button(t("newton.bad_start"), on_click=player.change_and_replay, args=(changes,))
-        controls.more(lab, "throws", "heads", heads=dict(most=e.throws))
+        settings.panel(lab, problem=["throws", settings.setting("heads", most=e.throws)])
     elif lab.view == "several":
-        controls.data_control(lab, surfaces=True)
-        if lab.problem.has_data:
-            controls.control(lab, "loss")
-        controls.control(lab, "damped")
-        controls.more(lab, *controls.data_settings(lab), *controls.cost_settings(lab))
+        choose_problem(lab)
     elif lab.view == "convergence":
-        controls.more(lab, "seed")
+        settings.panel(lab, problem=["seed"])
         name = t(f"data.{views.logistic_lab(lab).experiment.data}.name")
         prose.aside(t("newton.measured_on", data=name))
     else:
@@ -42,6 +38,30 @@ def choose(lab: Lab) -> None:
         st.button(
             t("race.run"), key="run-race", type="primary", on_click=race_runner.start, args=(lab,)
         )
+
+
+def choose_problem(lab: Lab) -> None:
+    e = lab.experiment
+    controls.data_control(lab, surfaces=True)
+    if e.columns:
+        controls.loss_control(lab)
+    if e.f or not e.columns:
+        typing_in.formula_box(lab)
+    if lab.problem.cost.size == 1:
+        controls.control(lab, "root")
+    if not solves(lab):
+        controls.control(lab, "damped")
+    factor, stop = not (solves(lab) or e.damped), bool(e["tol"]) and not solves(lab)
+    settings.panel(
+        lab,
+        problem=[*settings.of_the_data(lab), *settings.of_the_cost(lab)],
+        runs=[typing_in.start_boxes, *["factor"] * factor, "tol", *["stop"] * stop],
+        view=[typing_in.window_box] * (lab.problem.cost.size <= 2),
+    )
+
+
+def solves(lab: Lab) -> bool:
+    return lab.experiment.root and lab.problem.cost.size == 1
 
 
 def show(lab: Lab) -> Export | None:
@@ -59,7 +79,10 @@ def show_one(lab: Lab) -> Export:
     return Export(picture, [trace], code)
 
 
-def show_several(lab: Lab) -> Export:
+def show_several(lab: Lab) -> Export | None:
+    if solves(lab):
+        player.play(views.root_view(lab))
+        return None
     inspected = views.several_parameters(lab)
     picture = descent_view(inspected)
     player.play(picture)

@@ -45,8 +45,7 @@ def test_any_objective_is_run_diagnosed_and_shown(method):
     assert trace.thetas[-1] == pytest.approx([1, 2], abs=0.02)
     assert trace.cause == "minimum" or (method, trace.cause) == ("rmsprop", "hovering")
     picture = json.loads(show(hammock, trace).picture.to_json())
-    assert [panel["area"] for panel in picture["panels"]] == ["cost", "side"]
-    assert "lowest J found" in picture["panels"][1]["title"]
+    assert [panel["area"] for panel in picture["panels"]] == ["cost", "progress", "side"]
     assert_no_nan(picture)
 
 

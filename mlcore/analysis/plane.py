@@ -1,5 +1,6 @@
 """Where parameter space meets a picture."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -18,10 +19,11 @@ class Plane:
     names: tuple[str, str]
 
     @classmethod
-    def through(cls, theta: Floats, i: int = 0, j: int = 1) -> Self:
+    def through(cls, theta: Floats, i: int = 0, j: int = 1, names: Sequence[str] = ()) -> Self:
         """θᵢ and θⱼ move, and the others stay. With two parameters, it is the identity."""
         directions = np.eye(len(theta))[[i, j]]
-        return cls(theta - theta @ directions.T @ directions, directions, (symbol(i), symbol(j)))
+        names = names or [symbol(k) for k in range(len(theta))]
+        return cls(theta - theta @ directions.T @ directions, directions, (names[i], names[j]))
 
     def place(self, theta: Any) -> Any:
         """(x, y) of the point nearest each θ. θ may be anything that a matrix can multiply."""

@@ -1,11 +1,13 @@
 """A cost ready to be drawn: where to look, where to start, and what to run on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from mlcore.analysis.framing import box_holding, minima_nearby, usual_start
 from mlcore.analysis.plane import Plane
 from mlcore.analysis.surface import condensed
 from mlcore.base.arrays import Floats
@@ -14,6 +16,7 @@ from mlcore.loop import walk
 from mlcore.losses import Labels
 from mlcore.objective import Examples, Objective, Window
 from mlcore.optimisers import OPTIMISERS, Run
+from mlcore.optimisers.nearby import downhill
 
 T = TypeVar("T", bound=Objective)
 T_co = TypeVar("T_co", bound=Objective, covariant=True)
@@ -27,7 +30,6 @@ class Problem(Generic[T_co]):
     plane: Plane
     window: Window  # on the plane
     start: Floats  # a poor one, worth watching
-    found: Optimum  # the cost's own optimum, or else the best that a run found
 
     @property
     def has_data(self) -> bool:
@@ -36,7 +38,7 @@ class Problem(Generic[T_co]):
 
     @property
     def reduced(self) -> bool:
-        return self.cost.m > FULL_ROWS
+        return self.cost.m > FULL_ROWS and self.cost.examples is not None
 
     @cached_property
     def walked(self) -> T_co:
@@ -49,14 +51,15 @@ class Problem(Generic[T_co]):
         return condensed(self.walked)
 
     @property
-    def optimum(self) -> Optimum:
-        """That which runs are judged against."""
-        return self.walked.optimum or self.found
+    def optimum(self) -> Optimum | None:
+        """That which runs are judged against, if it is known."""
+        return self.walked.optimum
 
     @property
     def optima(self) -> Floats:
         """The θ to mark as lowest, one per row. There may be none."""
-        known = [self.found.theta] if self.cost.optimum and self.found.exists else []
+        best = self.cost.optimum
+        known = [best.theta] if best and best.exists else []
         return np.array(self.cost.minima or known, dtype=float).reshape(-1, self.cost.size)
 
     @property
@@ -69,6 +72,11 @@ class Problem(Generic[T_co]):
         middle, half = np.mean(self.window, axis=1), np.ptp(self.window, axis=1) / 2
         return self.plane.theta(snapped(middle + half * offset, half / 10))
 
+    def window_around(self, paths: Sequence[Floats]) -> Window:
+        """The usual window, grown to hold these θ."""
+        core = np.mean(self.window, axis=1) + np.outer([-1, 1], np.ptp(self.window, axis=1) / 2.8)
+        return _window(*box_holding(core, [path @ self.plane.directions.T for path in paths]).T)
+
     def window_holding(self, theta: Floats, share: float = 1.0) -> Window:
         """A `share` of the usual window, stretched only if θ lies well outside it."""
         middle, half = np.mean(self.window, axis=1), np.ptp(self.window, axis=1) / 2 * share
@@ -80,17 +88,20 @@ class Problem(Generic[T_co]):
         return _window(low, np.maximum(middle + half, point + 0.1 * away))
 
 
-def problem_of(cost: T, start: Floats | None = None, found: Optimum | None = None) -> Problem[T]:
-    """A cost that knows neither its window nor its examples needs a run's `start` and optimum."""
-    best = cost.optimum or found
-    assert best
-    plane = Plane.through(best.theta)
-    if cost.examples:
-        return Problem(cost, plane, *_framing(cost.examples, best, plane), best)
-    start = np.array(cost.start or start, dtype=float)
-    middle = plane.place(best.theta)
-    half = 1.2 * np.abs(plane.place(start) - middle).max() or 1.0
-    return Problem(cost, plane, cost.window or _window(middle - half, middle + half), start, best)
+def problem_of(cost: T) -> Problem[T]:
+    # With one parameter there is a curve, and this plane is only its axis.
+    best, axes = cost.optimum, (0, min(1, cost.size - 1))
+    plane = Plane.through(best.theta if best else np.zeros(cost.size), *axes, cost.symbols)
+    if cost.examples and best and cost.size > 1:
+        return Problem(cost, plane, *_framing(cost.examples, best, plane))
+    start = np.array(cost.start, dtype=float) if cost.start else usual_start(cost)
+    if cost.window:
+        return Problem(cost, plane, cost.window, start)
+    lowest = minima_nearby(cost, start)
+    if not len(lowest) and (found := best or downhill(cost, start)).exists:
+        lowest = found.theta[None]
+    box = box_holding(np.vstack([start, lowest])[:, axes], [])
+    return Problem(cost, plane, _window(*box.T), start)
 
 
 def stand_in(cost: T) -> T:

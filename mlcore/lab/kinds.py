@@ -6,6 +6,8 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from mlcore.run import rule_text
+
 # The app writes 8,7×10⁻⁶, so it reads that too.
 _AS_PYTHON = str.maketrans(",−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", ".--0123456789")
 _POWER_OF_TEN = re.compile(r"×10\^?|[x*·]10\^")
@@ -49,7 +51,29 @@ class Number:
         return int(value) if self.whole else value + 0.0
 
 
-Kind: TypeAlias = Flag | Choice | Number
+@dataclass(frozen=True)
+class Text:
+    """Any other value: `read` makes it from a link's text."""
+
+    read: Callable[[str], Any]
+
+
+Kind: TypeAlias = Flag | Choice | Number | Text
+COORDINATE = Number(-1e15, 1e15)
+
+
+def numbers(most: int) -> Text:
+    def read(text: str) -> tuple[float, ...]:
+        if not 0 < len(parts := text.split(maxsplit=most)) <= most:
+            raise ValueError(text)
+        return tuple(map(COORDINATE.read, parts))
+
+    return Text(read)
+
+
+def pairs(text: str) -> dict[str, str]:
+    """From "a:1 b:2"."""
+    return {key: value for key, _, value in (part.partition(":") for part in text.split())}
 
 
 def among(*options: str, label: str = "") -> Choice:
@@ -72,7 +96,9 @@ def written(value: object) -> str:
     if isinstance(value, bool):
         return str(int(value))
     if isinstance(value, tuple):
-        return " ".join(value)
+        return " ".join(map(written, value))
+    if callable(value):
+        return rule_text(value)
     if isinstance(value, float):
         return repr(float(value)).removesuffix(".0").replace("e+", "e")
     return str(value)

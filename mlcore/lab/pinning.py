@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from mlcore.lab.experiment import Experiment, Outcome, changed
+from mlcore.lab.changes import Outcome, changed
+from mlcore.lab.experiment import Experiment
 from mlcore.lab.lab import OPENING, Lab
 from mlcore.losses import LOSSES
 from mlcore.plots.core.picture import Changes
@@ -30,7 +31,9 @@ def with_line_of(before: Lab, lab: Lab) -> Experiment:
 
 def pinned(lab: Lab) -> Experiment:
     """The experiment with its computed defaults spelt out, so that a link outlives them."""
-    if lab.has_problem and not lab.private:  # those of a visitor's own data stay out of links
+    if lab.has_problem and not (
+        lab.private or lab.hindrance
+    ):  # those of a visitor's own data stay out of links
         alphas = {run.method.name: run.alpha for run in lab.runs if run.alpha}
         lab = lab.at(lab.theta).but(alphas=lab.experiment.alphas | alphas)
     return replace(lab.experiment, view=lab.view)
@@ -41,7 +44,7 @@ def unpinned(lab: Lab) -> Experiment:
 
     A reloaded link spells them out, and they must still follow the cost as they did before.
     """
-    if lab.private or not lab.has_problem:
+    if lab.private or not lab.has_problem or lab.hindrance:
         return lab.experiment
     chosen = {
         method: alpha
@@ -57,4 +60,4 @@ def _same_parameters(one: Lab, other: Lab) -> bool:
     mine, theirs = one.experiment, other.experiment
     drawn = one.has_problem and bool(one.own or not one.private) and one.view not in _NO_THETA
     same_scores = LOSSES[mine.loss].labels is LOSSES[theirs.loss].labels
-    return drawn and same_scores and mine.data == theirs.data
+    return drawn and same_scores and (mine.data, mine.f) == (theirs.data, theirs.f)

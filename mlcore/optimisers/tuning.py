@@ -8,6 +8,8 @@ from mlcore.objective import Objective
 from mlcore.optimisers import Run, Scales
 from mlcore.optimisers.nearby import downhill
 
+_POLE = 1e12  # a curvature that grows this much on the way down is that of a pole
+
 
 @dataclass(frozen=True)
 class Limit:
@@ -39,6 +41,9 @@ def default_alpha(cost: Objective, run: Run) -> float | None:
     ends = np.array([run.start, best.theta] if best and best.exists else [run.start], dtype=float)
     if not cost.optimum:  # it may be flat at both ends, and curved on the way
         ends = np.linspace(ends[0], ends[-1], 5)
-    curvature = cost.curvature(ends, run.examples_per_step(cost) * run.draws_examples)
+    batch = run.examples_per_step(cost) * run.draws_examples
+    curvature = cost.curvature(ends, batch)
+    if not cost.optimum and curvature > _POLE * (at_start := cost.curvature(ends[:1], batch)) > 0:
+        curvature = at_start
     distance = float(np.linalg.norm(ends[0] - ends[-1]))
     return float(f"{run.method.default_alpha(Scales(curvature or 1.0, distance or 1.0)):.2g}")

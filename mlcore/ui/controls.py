@@ -1,7 +1,6 @@
 """A control for any setting, made from its kind. It shows the experiment and asks for changes."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import streamlit as st
@@ -9,7 +8,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from mlcore.course.scenes import SCENES
 from mlcore.data.builtin import SOURCES
-from mlcore.lab.experiment import ALPHA, KINDS, OWN, VIEWS
+from mlcore.lab.experiment import FUNCTION, OWN, TYPED, VIEWS, kind_of
+from mlcore.lab.formulas import PRESETS
 from mlcore.lab.kinds import Choice, Choices, Flag, Number, typed, written
 from mlcore.lab.lab import Lab
 from mlcore.landscapes import LANDSCAPES
@@ -40,10 +40,11 @@ def control(
     Choosing the `usual` value of a computed setting lets it be computed again.
     An `inline` choice lays its options side by side, with no label.
     """
-    t, kind, only = lab.t, KINDS[name], _scene_controls(lab)
+    t, kind, only = lab.t, kind_of(name), scene_controls(lab)
     if only is not None and name not in (*only, "lang"):
         return
     value = lab.experiment[name] if value is None else value
+    value = 0 if value is None and isinstance(kind, Number) else value
     shared = _bound(lab, name, list(value) if isinstance(kind, Choices) else value, usual)
     label = label or t(f"setting.{name}")
     if isinstance(kind, Flag):
@@ -66,13 +67,13 @@ def control(
                 width=_WIDTHS.get(name, 200) if show is None else 230,
                 **shared,
             )
-    elif options or kind.stops:
+    elif isinstance(kind, Number) and (options or kind.stops):
         values = sorted({*(options or kind.stops), value})
         with _dial(name):
             st.select_slider(label, values, format_func=show or t.show, **shared)
             hint = t("control.typed", name=label)
-            _box(lab, name, kind, value, label, hint, width=62, label_visibility="collapsed")
-    else:
+            number_box(lab, name, value, label, hint, width=62, label_visibility="collapsed")
+    elif isinstance(kind, Number):
         st.number_input(label, int(kind.low), most or int(kind.high), step=1, width=200, **shared)
 
 
@@ -84,12 +85,13 @@ def view_control(lab: Lab) -> None:
 
 def data_control(lab: Lab, surfaces: bool = False) -> None:
     own = [OWN] if lab.own or lab.private else []
-    control(lab, "data", [*own, *SOURCES, *(LANDSCAPES if surfaces else ())])
+    functions = [*[FUNCTION] * (lab.experiment.data == FUNCTION), *PRESETS, *LANDSCAPES]
+    control(lab, "data", [*own, *SOURCES, TYPED, *(functions if surfaces else ())])
 
 
-def alpha_box(lab: Lab, method: str) -> None:
-    label = lab.t("setting.alpha", method=lab.t(f"method.{method}.short"))
-    _box(lab, f"alpha.{method}", ALPHA, lab.trace(method).alpha, label, label, width=_DIAL_WIDTH)
+def loss_control(lab: Lab) -> None:
+    """With a typed loss among its choices."""
+    control(lab, "loss", [*LOSSES, TYPED], TYPED if lab.experiment.f else None)
 
 
 def _dial(name: str) -> DeltaGenerator:
@@ -98,11 +100,12 @@ def _dial(name: str) -> DeltaGenerator:
     return st.container(width=_DIAL_WIDTH, key=f"dial-{name}", **layout)
 
 
-def _box(
-    lab: Lab, name: str, kind: Number, value: float, called: str, label: str, **looks: Any
+def number_box(
+    lab: Lab, name: str, value: float, called: str, label: str = "", **looks: Any
 ) -> None:
     """Text, since a number box would refuse the other decimal mark."""
-    t = lab.t
+    t, kind = lab.t, kind_of(name)
+    assert isinstance(kind, Number)
 
     def hear(text: str) -> None:
         state.change({name: typed(text, t.lang) or None})
@@ -113,49 +116,12 @@ def _box(
             visit.complaint = t("control.whole" if kind.whole else "control.number", **bounds)
 
     shown = written(float(f"{value:.10g}")).replace(".", "," if t.lang == "fr" else ".")
-    st.text_input(label, max_chars=24, **looks, **bound(f"typed-{name}-{t.lang}", shown, hear))
+    st.text_input(
+        label or called, max_chars=24, **looks, **bound(f"typed-{name}-{t.lang}", shown, hear)
+    )
 
 
-def more(lab: Lab, *names: str, alphas: Sequence[str] = (), **overrides: Any) -> None:
-    """The settings that are out of sight, made only while it is open.
-
-    `overrides` gives, by name, more arguments for a control.
-    """
-    box: AbstractContextManager[object] = nullcontext()
-    if _scene_controls(lab) is None:
-        popover = st.popover(lab.t("setting.more"), key="more", on_change="rerun")
-        if not popover.open:
-            return
-        box = popover.container(
-            horizontal=True, gap="medium", vertical_alignment="bottom", width=500, key="settings"
-        )
-    with box:
-        for name in dict.fromkeys(names):
-            control(lab, name, **overrides.get(name, {}))
-        for method in alphas if _scene_controls(lab) is None else ():
-            alpha_box(lab, method)
-
-
-def data_settings(lab: Lab) -> tuple[str, ...]:
-    data = lab.experiment.data
-    if data in LANDSCAPES:
-        return ("condition",) if data == "bowl" else ()
-    return (*(SOURCES[data].settings if data in SOURCES else ()), "standardise")
-
-
-def cost_settings(lab: Lab) -> tuple[str, ...]:
-    if lab.experiment.data in LANDSCAPES:
-        return ()
-    return ("mean", "l2", *(["delta"] if LOSSES[lab.experiment.loss].with_delta else []))
-
-
-def run_settings(lab: Lab) -> tuple[str, ...]:
-    methods = [run.method for run in lab.experiment.runs]
-    decay = ["decay"] if any(method.has_alpha for method in methods) else []
-    return ("steps", *decay, *(name for method in methods for name in method.settings))
-
-
-def _scene_controls(lab: Lab) -> tuple[str, ...] | None:
+def scene_controls(lab: Lab) -> tuple[str, ...] | None:
     """While a scene is presented, its own controls are the only ones."""
     e = lab.experiment
     return SCENES[e.scene].controls if e.present and e.scene else None

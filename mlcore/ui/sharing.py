@@ -17,6 +17,7 @@ from mlcore.ui.prose import aside, notice
 from mlcore.ui.server import downloads
 
 _CLOUD_FRAME = "/~/+"  # Community Cloud's inner path, which would not wake a sleeping app
+_LONGEST_TO_SCAN = 1_200  # characters; a denser code cannot be read across a room
 
 
 def menu(lab: Lab, run: Export | None) -> None:
@@ -27,7 +28,10 @@ def menu(lab: Lab, run: Export | None) -> None:
             if link := _link(lab):
                 st.code(link, language=None, wrap_lines=True)
                 _caveats(lab)
-                st.button(t("share.qr"), key="qr", on_click=_make_way_for_the_code)
+                if len(link) > _LONGEST_TO_SCAN:
+                    aside(t("typed.too_long_to_scan"))
+                else:
+                    st.button(t("share.qr"), key="qr", on_click=_make_way_for_the_code)
             else:
                 _ask_for_the_address(lab.page)
             if run and run.traces:
@@ -62,7 +66,8 @@ def _caveats(lab: Lab) -> None:
     if is_local(_link(lab)):
         notice(lab.t("share.local"), "warning")
     if lab.private:
-        aside(lab.t("share.private_link"))
+        formula = lab.t("typed.private_formula") if lab.experiment.f else ""
+        aside(lab.t("share.private_link"), " ", formula)
 
 
 def _make_way_for_the_code() -> None:

@@ -16,10 +16,9 @@ from mlcore.lab import links
 from mlcore.lab.exports import Export
 from mlcore.lab.lab import Lab
 from mlcore.lab.pinning import pinned
-from mlcore.landscapes import LANDSCAPES
 from mlcore.plots.core.markup import tag
 from mlcore.text import LANGUAGES, Translator
-from mlcore.ui import controls, history, lesson, player, sharing, state
+from mlcore.ui import controls, history, lesson, player, sharing, state, typing_in
 from mlcore.ui.prose import notice
 from mlcore.ui.routes import PAGES, PAGES_NEEDING_EXAMPLES, script
 from mlcore.ui.server import capacity
@@ -72,9 +71,7 @@ def page(show: Callable[[Lab], Export | None], choose: Callable[[Lab], None] | N
         run()  # on a cold server, a deep link runs its page without app.py
         return
     visit = state.visit()
-    left_surface = visit.page in PAGES_NEEDING_EXAMPLES and visit.experiment.data in LANDSCAPES
-    if left_surface:
-        state.change({"data": "line"})
+    left_behind = _leave_what_cannot_be_shown(visit.page)
     lab, exported = state.lab(), None
     missing = lab.has_problem and lab.private and not lab.own
 
@@ -85,6 +82,8 @@ def page(show: Callable[[Lab], Export | None], choose: Callable[[Lab], None] | N
     try:
         if missing:
             adoption.ask_for_the_file(lab)
+        elif lab.shows_runs and lab.hindrance:
+            notice(lab.t(lab.hindrance), "warning")
         else:
             exported = show(lab)
     except Exception as error:
@@ -94,8 +93,9 @@ def page(show: Callable[[Lab], Export | None], choose: Callable[[Lab], None] | N
             choose(lab)
     with notices:
         lesson.banner(lab)
-        if left_surface:
-            notice(lab.t("shell.left_surface"))
+        if left_behind:
+            notice(lab.t(left_behind))
+        typing_in.report_mistake(lab)
         _report_last_change(lab, check_theta=lab.has_problem and not missing)
     with heading:
         _heading(lab, exported)
@@ -103,6 +103,15 @@ def page(show: Callable[[Lab], Export | None], choose: Callable[[Lab], None] | N
         player.listen_to_clicker(lesson.click)
     history.write()
     player.send_late()
+
+
+def _leave_what_cannot_be_shown(page: str) -> str | None:
+    """The key of the notice that says so."""
+    e = state.visit().experiment
+    if page not in PAGES_NEEDING_EXAMPLES or (e.columns and not e.f):
+        return None
+    state.change({"loss": e.loss} if e.columns else {"data": "line"})
+    return "typed.left_formula" if e.f else "shell.left_surface"
 
 
 def _heading(lab: Lab, exported: Export | None) -> None:
@@ -131,6 +140,10 @@ def _report_last_change(lab: Lab, check_theta: bool) -> None:
         refused += ["theta0", "theta1"]
     if refused:
         notice(t("shell.refused", keys=[key[:24] for key in refused[:6]]), "warning")
+    if check_theta and lab.shows_runs and not lab.hindrance and lab.steps < e.steps:
+        notice(t("typed.fewer_steps", steps=lab.steps))
+    if last and last.pluses_restored:
+        notice(t("formula.spaces_were_pluses"))
     if complaint := state.visit().complaint:
         notice(complaint, "warning")
     if last and last.followed:

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, replace
 
 import streamlit as st
 
+from mlcore.base.errors import DataError
 from mlcore.lab import links, pinning
-from mlcore.lab.experiment import Experiment, Outcome, out_of_scene
+from mlcore.lab.changes import Outcome, out_of_scene
+from mlcore.lab.experiment import Experiment
 from mlcore.lab.kinds import written
 from mlcore.lab.lab import Lab
 from mlcore.lab.memory.cache import OwnData
@@ -26,6 +28,8 @@ class Visit:
     before_scene: Experiment | None = None  # what the end of the scene goes back to
     answers: dict[str, str | bool] = field(default_factory=dict)  # to exercises, by widget
     complaint: str = ""  # about a typed value, until the next change
+    mistake: tuple[str, str, DataError] | None = None  # a box, its entry, and what is wrong
+    settings_open: bool = False
     last: Outcome | None = None  # the latest change, for what it refused or had to follow
     query: dict[str, str] = field(default_factory=dict)  # as last read or written
     acted: bool = False  # a control changed the experiment since the address was last written
@@ -59,7 +63,7 @@ def change(changes: Changes, final: bool = True) -> None:
         after = out_of_scene(after, current.before_scene, changes)
     current.experiment, current.acted, current.dragging = after, True, not final
     if final:  # a notice that vanished during a drag would move the picture under the pointer
-        current.last, current.complaint = outcome, ""
+        _report(outcome)
 
 
 def enter(outcome: Outcome) -> None:
@@ -67,8 +71,14 @@ def enter(outcome: Outcome) -> None:
     current = visit()
     if not current.experiment.scene:
         current.before_scene = current.experiment
-    current.experiment, current.last = outcome.experiment, outcome
-    current.dragging, current.complaint = False, ""
+    current.experiment, current.dragging = outcome.experiment, False
+    _report(outcome)
+
+
+def _report(outcome: Outcome | None) -> None:
+    current = visit()
+    current.last, current.complaint = outcome, ""
+    current.mistake = ("f", *outcome.mistake) if outcome and outcome.mistake else None
 
 
 def open_scene(name: str, reveal: bool = False) -> None:
@@ -90,5 +100,6 @@ def arrive_at(page: str) -> None:
             current.experiment = out_of_scene(current.experiment, current.before_scene, {})
         else:
             current.experiment = pinning.with_line_of(lab(), replace(lab(), page=page))
-        current.last, current.dragging, current.complaint = None, False, ""
+        current.dragging = current.settings_open = False
+        _report(None)
     current.page, current.seen = page, time.monotonic()

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from mlcore.base.seeds import random_stream
 from mlcore.course.exercises import draw
 from mlcore.course.scenes import SCENES
-from mlcore.lab.experiment import DEFAULT, changed, out_of_scene
+from mlcore.lab.changes import changed, out_of_scene
+from mlcore.lab.experiment import DEFAULT
 from mlcore.lab.kinds import typed
 from mlcore.lab.lab import Lab
 from mlcore.lab.links import from_query, to_query

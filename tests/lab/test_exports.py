@@ -13,9 +13,11 @@ import mlcore
 from mlcore.analysis.problem import problem_of
 from mlcore.data.builtin import Dataset
 from mlcore.lab import exports
-from mlcore.lab.experiment import DEFAULT, changed
+from mlcore.lab.changes import changed
+from mlcore.lab.experiment import DEFAULT
 from mlcore.lab.lab import Lab
 from mlcore.lab.memory.cache import OwnData
+from mlcore.lab.step_tables import steps_csv
 from mlcore.losses import LOSSES
 from mlcore.plots import show
 from mlcore.plots.panels.spaces import Names, ParameterSpace
@@ -152,7 +154,7 @@ def assert_script_repeats(lab, tmp_path):
 @pytest.mark.parametrize(("lang", "marks"), [("en", {}), ("fr", dict(sep=";", decimal=","))])
 def test_the_steps_open_in_that_languages_spreadsheet(lang, marks):
     traces = Lab(DEFAULT).traces
-    text = exports.steps_csv(Translator(lang), traces)
+    text = steps_csv(Translator(lang), traces)
     table = pd.read_csv(io.StringIO(text), **marks)
     for trace in traces:
         rows = table[table["method"] == trace.method.name]
@@ -168,7 +170,7 @@ def test_an_offline_page_names_the_data_that_was_fitted(exported):
 
 def test_a_notebook_shows_a_model_of_any_size():
     random = np.random.default_rng(0)
-    for n, areas in ((1, ["cost", "data", "side"]), (4, ["side"])):
+    for n, areas in ((1, ["cost", "data", "side"]), (4, ["cost", "side"])):
         cost = mlcore.Cost(random.normal(size=(20, n)), random.normal(size=20))
         playback = show(cost, [mlcore.minimize(cost, method) for method in ("gd", "newton")])
         assert [panel.area for panel in playback.picture.panels] == areas

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from mlcore.course.exercises import KINDS as EXERCISES
 from mlcore.course.exercises import draw
-from mlcore.lab.experiment import DEFAULT, KINDS, changed
-from mlcore.lab.kinds import Choice, Flag, written
+from mlcore.lab.changes import changed
+from mlcore.lab.experiment import DEFAULT, KINDS
+from mlcore.lab.kinds import Choice, Flag, Text, written
 from mlcore.lab.lab import Lab
 from mlcore.lab.links import from_query, to_query
 from mlcore.lab.pinning import pinned
@@ -32,6 +33,8 @@ def texts(kind):
         return st.sampled_from("01")
     if isinstance(kind, Choice):
         return st.sampled_from(list(kind.options()))
+    if isinstance(kind, Text):
+        return st.sampled_from(["1 2 3 4", "-1 1 0.5 2", "exact", "1/(k+1)", "a^2+b", "(y-a*x)^2"])
     numbers = st.integers if kind.whole else st.floats
     return numbers(kind.low, kind.high).map(written)
 
@@ -108,7 +111,7 @@ def test_a_bad_value_falls_back_and_is_named(bad):
 
 @given(st.dictionaries(st.sampled_from([*KINDS, "alpha.gd"]) | st.text(), st.text()))
 def test_no_text_in_a_link_raises(query):
-    assert from_query(query, "en").experiment.steps <= 2000
+    assert from_query(query, "en").experiment.steps <= 20_000
 
 
 def test_data_and_loss_follow_each_other():

@@ -10,7 +10,8 @@ import pytest
 
 from mlcore import Cost, minimize
 from mlcore.data.builtin import SOURCES
-from mlcore.lab.experiment import DEFAULT, changed, suits
+from mlcore.lab.changes import changed, suits
+from mlcore.lab.experiment import DEFAULT
 from mlcore.lab.lab import Lab
 from mlcore.lab.pinning import after
 from mlcore.lab.verdicts import verdict

@@ -13,7 +13,8 @@ from hypothesis import strategies as some
 from scipy import optimize, special, stats
 
 from mlcore.data.builtin import Dataset
-from mlcore.lab.experiment import DEFAULT, changed
+from mlcore.lab.changes import changed
+from mlcore.lab.experiment import DEFAULT
 from mlcore.lab.lab import Lab
 from mlcore.lab.memory.cache import OwnData
 from mlcore.lab.views import likelihood, losses, newton

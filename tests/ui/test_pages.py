@@ -9,7 +9,8 @@ import plotly.graph_objects as go
 import pytest
 
 from mlcore.data.builtin import SOURCES
-from mlcore.lab.experiment import DEFAULT, KINDS, VIEWS, changed, suits
+from mlcore.lab.changes import changed, suits
+from mlcore.lab.experiment import DEFAULT, KINDS, VIEWS
 from mlcore.lab.kinds import Number, written
 from mlcore.lab.lab import Lab
 from mlcore.lab.views.descent import descent_view

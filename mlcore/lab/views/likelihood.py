@@ -54,9 +54,7 @@ def model_view(lab: Lab, noise: Noise) -> Picture:
     if lab.view == "contours":
         return over_two(t, view, theta)
     if lab.view == "versus":
-        (walk,), clock = timeline(
-            t, [lab.trace(walking_method(lab))], lab.experiment.steps, opens_at=0
-        )
+        (walk,), clock = timeline(t, [lab.trace(walking_method(lab))], lab.steps, opens_at=0)
         return against_cost(t, view, walk, clock, theta)
     j = int(lab.experiment.along == "theta1")
     peak = lab.remember(peak_along, problem.cost, j, float(theta[1 - j]), problem.window[j])

@@ -13,11 +13,14 @@ from mlcore.lab.own import fit_export
 from mlcore.lab.own.upload import Model, Upload
 from mlcore.lab.verdicts import plain_card
 from mlcore.losses import find_loss
+from mlcore.optimisers import Run
 from mlcore.plots.core.picture import Picture
 from mlcore.plots.panels.fitted import Fitted, coefficient_card, fit_panel
 from mlcore.plots.panels.timeline import convergence_panel, timeline
 from mlcore.run import trace_of
 from mlcore.text import Translator
+
+_MOST_STEPS = 2_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +39,11 @@ def analyse(upload: Upload, model: Model, l2: float, delta: float) -> Analysis:
 
 def comparison(e: Experiment, upload: Upload, model: Model, analysis: Analysis) -> Export:
     t, cost, fitted = Translator(e.lang), analysis.compared_on, analysis.fitted
-    runs = (replace(run, seed=e.seed, alpha=None) for run in e.runs)
+    steps = min(e.steps, _MOST_STEPS)
+    shared = {name: e[name] for name in ("decay", "batch", "beta", "seed")}
+    runs = (Run(run.method, steps=steps, **shared) for run in e.runs)
     traces = [cache.remember(upload, trace_of, cost, run) for run in runs]
-    walks, clock = timeline(t, traces, e.steps)
+    walks, clock = timeline(t, traces, steps)
     first_gap = float(traces[0].costs[0]) - cost.optimum.value
     panel = convergence_panel(t, walks, first_gap, False, cost.optimum.exists)
     sampled = cost.m < fitted.fit.rows_used

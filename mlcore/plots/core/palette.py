@@ -53,7 +53,10 @@ def nth_style(rank: int, colors: tuple[str, ...] = _COLORS) -> Style:
 
 
 def method_style(name: str) -> Style:
-    return nth_style(list(OPTIMISERS).index(name))
+    """Newton's tangents look like Newton, and a student's own iterates like no method."""
+    if name == "given":
+        return Style(PURPLE, "diamond", "◆", (2, 5))
+    return nth_style(list(OPTIMISERS).index("newton" if name == "tangents" else name))
 
 
 def loss_style(name: str) -> Style:

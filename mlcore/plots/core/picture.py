@@ -121,6 +121,7 @@ class Panel:
     grips: Sequence[Grip] = ()
     target: Target | None = None
     zoomable: bool = False
+    window: str | None = None  # the key under which a zoom is sent, to be sampled again
 
 
 @dataclass(frozen=True)

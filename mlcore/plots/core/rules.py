@@ -21,9 +21,11 @@ SYMBOLS = {
     "length": "t",
     "residual": "r",
     "shrink": r"\tfrac{\lambda}{m}\theta_{j \ge 1}",
+    "slope": "f'",
     "squares": "s",
     "step": "d",
     "theta": r"\theta",
+    "value": "f",
     "velocity": "v",
     "x": "x^{(i)}",
 }

@@ -16,6 +16,7 @@ from mlcore.plots.panels.timeline import Walk
 from mlcore.run import Trace
 from mlcore.text import Translator
 
+_MOST_PARAMETERS = 6
 _LMS = ("correction = alpha * residual * x", "theta = theta + correction")
 _PENALISED_LMS = ("correction = alpha * (residual * x - shrink)", _LMS[1])
 
@@ -53,8 +54,8 @@ def explain(trace: Trace) -> Explanation:
     if "hessian" in numbers and "step" in numbers:
         step = numbers["step"]
         numbers["step"] = digits.without_dust(step, np.abs(step).max(axis=1, keepdims=True) / 1e3)
-    if "example_gradient" not in numbers or not data:
-        return Explanation(trace.method.update, numbers)
+    if "example_gradient" not in numbers or not data or trace.run.uses("gradient_noise"):
+        return Explanation(trace.run.update, numbers)
     # One example's gradient is its residual times its x, which is how the lesson writes LMS.
     rows = numbers["rows"][:, 0]
     x, y = data.X[rows], data.y[rows]
@@ -69,19 +70,24 @@ def explain(trace: Trace) -> Explanation:
     return Explanation(_PENALISED_LMS if data.penalty.any() else _LMS, numbers)
 
 
-def inspector(t: Translator, walk: Walk, space: ParameterSpace, data: DataSpace | None) -> Side:
+def inspector(
+    t: Translator, walk: Walk, space: ParameterSpace | None, data: DataSpace | None
+) -> Side:
     trace, slots = walk.trace, Slots()
     name = markup.legend(walk.style, t(f"method.{trace.method.name}.name"))
     if not trace.steps:
         return Side(card=slots.card(tag("p", name), t("inspector.no_step"), area="side"))
+    if trace.cost.size > _MOST_PARAMETERS:
+        why = t("typed.no_inspector", most=_MOST_PARAMETERS)
+        return Side(card=slots.card(tag("p", name), why, area="side"))
     with np.errstate(all="ignore"):
         view = _Step(t, walk, explain(trace), slots, space)
         remark, on_parameters, on_data = Html(), list[Mark](), list[Mark]()
         if data and "rows" in trace.terms:
             remark, on_data = view.examples(data)
-        elif {"hessian", "step"} <= trace.terms.keys():
+        elif space and {"hessian", "step"} <= trace.terms.keys():
             remark, on_parameters = view.quadratic_model()
-        elif "gradient" in trace.terms:
+        elif space and "gradient" in trace.terms and not trace.run.stochastic:
             remark, on_parameters = view.directions()
     index = view.now(np.arange(float(trace.steps)))
     counts = dict(a=slots.text(index, form="whole"), b=slots.text(index + 1, form="whole"))
@@ -92,16 +98,19 @@ def inspector(t: Translator, walk: Walk, space: ParameterSpace, data: DataSpace 
 
 def reading(walk: Walk, alpha: Live | None) -> Card:
     """One line for when the inspector is shut: the rule, and where the method stands."""
-    slots, rule, pieces = Slots(), walk.trace.method.update, []
+    slots, rule, pieces = Slots(), walk.trace.run.update, []
     if walk.trace.method.has_alpha and "/" not in rule[-1]:  # a fraction would not fit the line
         pieces.append(rules.in_symbols(rule[-1]))
     now = walk.thetas.at(walk.row)
     if alpha:
         pieces.append(_alpha_now(walk, alpha, slots))
-    theta = [slots.latex(now.column(j)) for j in range(walk.trace.cost.size)]
-    previewed = walk.gaps.at(walk.row) + walk.trace.optimum.value
-    cost = moving("slider", previewed, live(walk.trace.costs).at(walk.step))
-    pieces += [r"\theta = (" + r" ;\, ".join(theta) + ")", f"J = {slots.latex(cost)}"]
+    elif walk.trace.run.rule and walk.trace.steps:
+        used = live(walk.trace.terms["alpha"]).at(walk.step)
+        pieces.append(rf"\alpha_k = {slots.latex(used)}")
+    if (size := walk.trace.cost.size) <= 4:
+        theta = r" ;\, ".join(slots.latex(now.column(j)) for j in range(size))
+        pieces.append(rf"\theta = ({theta})" if size > 1 else rf"\theta = {theta}")
+    pieces.append(f"J = {slots.latex(walk.costs.at(walk.row))}")
     name = markup.legend(walk.style, walk.label)
     strip = tag("div", name, *map(markup.math, pieces), class_="dl-line dl-strip")
     return replace(slots.card(strip, area="reading"), follows_slider=True)
@@ -124,7 +133,7 @@ class _Step:
     walk: Walk
     explanation: Explanation
     slots: Slots
-    space: ParameterSpace
+    space: ParameterSpace | None  # None where θ is not drawn on a plane
 
     def now(self, per_step: Floats | Flags) -> Live:
         return live(per_step).at(self.walk.step)
@@ -140,8 +149,8 @@ class _Step:
 
     def _number(self, name: str) -> str:
         values, count = self.explanation.numbers[name], self._digits(name)
-        if values.ndim == 1:
-            return self.slots.latex(self.now(values), count, "factor")
+        if values[0].size == 1:
+            return self.slots.latex(self.now(values.reshape(-1)), count, "factor")
         flat = self.now(values.reshape(len(values), -1))
         cells = [self.slots.latex(flat.column(j), count) for j in range(values[0].size)]
         return markup.matrix(np.reshape(cells, (values.shape[1], -1)).tolist())
@@ -176,6 +185,7 @@ class _Step:
 
     def directions(self) -> tuple[Html, list[Mark]]:
         t, numbers, space = self.t, self.explanation.numbers, self.space
+        assert space
         optima = space.problem.optima
         if not space.honest_angles:
             cure = markup.button(t("cure.standardise"), {"standardise": "1"})
@@ -217,6 +227,7 @@ class _Step:
         return note(self.t("inspector.model")), marks
 
     def _xy(self, points: Floats) -> tuple[Live, Live]:
+        assert self.space
         return self.space.xy(self.now(points))
 
 

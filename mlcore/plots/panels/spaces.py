@@ -20,7 +20,6 @@ from mlcore.plots.core.live import THETA, Coordinates, Live, live
 from mlcore.plots.core.picture import Figure, Grip, Handle, Mark, Panel
 from mlcore.text import Translator
 
-THETA_KEYS = ("theta0", "theta1")
 _MOST_STRETCH = 5  # beyond this ratio of sides, equal scales would leave only a sliver
 
 
@@ -148,9 +147,15 @@ class ParameterSpace:
         spread = data.x.std() if data else 0
         return bool(data and spread and not np.allclose([data.x.mean(), spread], [0, 1]))
 
-    @property
+    @cached_property
     def lowest(self) -> float:
-        return self.problem.optimum.value
+        """J*, or if that is not known, about the lowest J in the window."""
+        if best := self.problem.optimum:
+            return best.value
+        xs, ys = (np.linspace(low, high, 31) for low, high in self.window)
+        costs = surface(self.problem.sketch, self.problem.plane, xs, ys)
+        known = costs[np.abs(costs) < 1e300]
+        return float(np.quantile(known, 0.001)) if len(known) else 0.0
 
     @property
     def reach(self) -> Floats:
@@ -176,7 +181,10 @@ class ParameterSpace:
         xs, ys, heights = self.heights
         gaps = np.maximum(heights - self.lowest, 0)
         start_gap = float(self.problem.sketch.value(self.problem.start)) - self.lowest
-        top = float(min(gaps.max(), max(4 * np.median(gaps), 1.3 * start_gap))) or 1.0
+        top = (
+            float(min(_defined(gaps).max(), max(4 * np.median(_defined(gaps)), 1.3 * start_gap)))
+            or 1.0
+        )
         z = figures.axis("J", (self.lowest - 0.02 * top, self.lowest + top))
         capped = self.lowest + np.minimum(gaps, 20 * top)
         return figures.relief([*self.axes(), z], xs, ys, capped, _shades(gaps))
@@ -184,6 +192,8 @@ class ParameterSpace:
     def titled(self, t: Translator, key: str) -> str:
         """Says so when runs descend pooled rows. The squared loss is condensed exactly."""
         cost = self.problem.walked
+        if not cost.optimum:
+            return t(key.replace("panel.", "panel.function_"))
         if cost.summed and cost.summed.weights is not None:
             return t("panel.pooled", title=t(key), m=cost.m, groups=len(cost.summed.y))
         return t(key)
@@ -213,7 +223,9 @@ class ParameterSpace:
         middle = np.mean(self.window, axis=1)
         xs, ys = (np.linspace(-r, r, n) + c for c, r, n in zip(middle, reach, counts, strict=True))
         gaps = surface(self.problem.sketch, self.problem.plane, xs, ys) - self.lowest
-        return xs, ys, np.clip(np.nan_to_num(gaps, nan=1e300), 0, 1e300)
+        # Outside a function's domain nothing is drawn. A cost only lacks a value by overflow.
+        blank = 1e300 if self.problem.optimum else np.nan
+        return xs, ys, np.clip(np.nan_to_num(gaps, nan=blank), 0, 1e300)
 
 
 def drawn(loss: Loss, labels: Floats) -> Floats:
@@ -227,12 +239,16 @@ def dots(x: Floats, y: Floats) -> Mark:
 
 
 def theta_handle(theta: Floats, live: bool = False) -> Handle:
-    return Handle(THETA_KEYS, theta.tolist(), live=live)
+    return Handle([f"theta{j}" for j in range(len(theta))], theta.tolist(), live=live)
+
+
+def _defined(gaps: Floats) -> Floats:
+    return known if len(known := gaps[gaps >= 0]) else np.ones(1)
 
 
 def _shades(gaps: Floats) -> Floats:
     """Heights from 0 to about 1 that space the contours evenly, from a bowl to an exponential."""
-    typical, high = np.quantile(gaps, [0.5, 0.97])
+    typical, high = np.quantile(_defined(gaps), [0.5, 0.97])
     typical = typical or high or 1.0
     with np.errstate(over="ignore"):
         top = np.arcsinh(np.sqrt(min(max(high / typical, 1), 1e3)))

@@ -1,6 +1,6 @@
 """Runs as live arrays: where each method stands at the clock's tick, and on the α ladder."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -37,6 +37,14 @@ class Walk:
         return self._per_step("gaps", self.trace.gaps)
 
     @cached_property
+    def costs(self) -> Live:
+        if not self.ladder:
+            return live(self.trace.costs)
+        # The ladder holds gaps, which keep more digits. With no known optimum, they are from 0.
+        lowest = self.trace.cost.optimum.value if self.trace.cost.optimum else 0.0
+        return moving("slider", late(f"{self.ladder} gaps").at(SLIDER) + lowest, self.trace.costs)
+
+    @cached_property
     def readings(self) -> Live:
         """Of the clock."""
         return self._per_step("readings", self.times[: self.trace.steps + 1])
@@ -57,7 +65,7 @@ class Walk:
         return self.thetas.at(self.row, smooth=True)
 
     def path(self, x: Live, y: Live, z: Live | None = None, size: float = 0) -> Mark:
-        width = 1.5 if self.trace.method.stochastic else 2.2
+        width = 1.5 if self.trace.run.stochastic else 2.2
         line = Mark("path", x, y, z=z, upto=self.row, width=width, size=size, label=self.label)
         return replace(line, color=self.style.color, symbol=self.style.symbol)
 
@@ -67,7 +75,6 @@ def timeline(
     traces: Sequence[Trace],
     steps: int,
     by_examples: bool = False,
-    ladders: dict[str, str] | None = None,
     opens_at: int | None = None,
 ) -> tuple[list[Walk], Clock]:
     """The runs on one clock. Counting examples, it ticks whenever some method takes a step."""
@@ -81,8 +88,7 @@ def timeline(
         if by_examples:  # no gliding: a batch method stays put until it has read everything
             step = live(np.searchsorted(own, ticks, side="right") - 1).at(CLOCK)
         name = trace.method.name
-        label, ladder = t(f"method.{name}.short"), (ladders or {}).get(name)
-        walks.append(Walk(trace, label, method_style(name), step, own, ladder))
+        walks.append(Walk(trace, t(f"method.{name}.short"), method_style(name), step, own))
     caption = t("clock.examples" if by_examples else "clock.updates", count="{}")
     reading = Slot(live(ticks).at(CLOCK) if by_examples else CLOCK, form="whole")
     return walks, Clock(len(ticks) - 1, caption, reading, opens_at)
@@ -94,26 +100,32 @@ def convergence_panel(
     """J − J* on a log scale. Its axes depend on no run, so they hold still when one diverges."""
     top = 10 ** np.ceil(np.log10(first_gap or 1.0) + 0.7)
     floor = top / 10**_DECADES_SHOWN
-    last = max([walk.times[-1] for walk in walks] + [1.0])
-    if by_examples:
-        x = figures.axis(t("axis.examples"), (0.7, last), log=True)
-    else:
-        x = figures.axis(t("axis.updates"), (0, last))
+    x, when = time_axis(t, walks, by_examples)
     # A log axis would send a 0 infinitely far, so these sampled curves stop it near the edge.
     resting = np.array([0, floor / 30, floor]), np.array([floor / 30, floor / 30, floor])
-    from_edge = np.array([0.0, 1, 2]), np.array([0.7 * by_examples, 1, 2])
-    marks = [
-        walk.path(walk.readings.through(*from_edge), walk.gaps.through(*resting)) for walk in walks
-    ]
+    marks = [walk.path(when(walk), walk.gaps.through(*resting)) for walk in walks]
     y = figures.axis("J − J*" if exists else "J − inf J", (floor, top), log=True)
     return Panel("side", t("panel.convergence"), figures.figure(x, y), marks)
 
 
-def ladder_arrays(name: str, runs: Recorder, lowest: float, times: Floats) -> Late:
+def time_axis(
+    t: Translator, walks: Sequence[Walk], by_examples: bool
+) -> tuple[figures.Axis, Callable[[Walk], Live]]:
+    """The clock's axis, and where each step of a run falls on it."""
+    last = max([walk.times[-1] for walk in walks] + [1.0])
+    if not by_examples:
+        return figures.axis(t("axis.updates"), (0, last)), lambda walk: walk.readings
+    from_edge = np.array([0.0, 1, 2]), np.array([0.7, 1, 2])
+    x = figures.axis(t("axis.examples"), (0.7, last), log=True)
+    return x, lambda walk: walk.readings.through(*from_edge)
+
+
+def ladder_arrays(name: str, runs: Recorder, lowest: float | None, times: Floats) -> Late:
     kept = _kept_steps(len(runs.costs) - 1)
+    costs = runs.costs[kept].T
     arrays = {
         "thetas": runs.thetas[kept].swapaxes(0, 1),
-        "gaps": np.maximum(runs.costs[kept].T - lowest, 0),
+        "gaps": costs if lowest is None else np.maximum(costs - lowest, 0),
         "readings": times[np.minimum(kept, runs.ends[:, None])],
         "rows": np.interp(np.arange(len(runs.costs)), kept, np.arange(len(kept))),
     }

@@ -20,7 +20,7 @@ from mlcore.plots.core.picture import Card, Clock, Figure, Form, Grip, Mark, Pan
 from mlcore.plots.panels.densities import density_marks
 from mlcore.plots.panels.objectives import COLORS, Magnified, naive_product, three_curves
 from mlcore.plots.panels.pointwise import live_cost
-from mlcore.plots.panels.spaces import THETA_KEYS, DataSpace, ParameterSpace, theta_handle
+from mlcore.plots.panels.spaces import DataSpace, ParameterSpace, theta_handle
 from mlcore.plots.panels.timeline import Walk
 from mlcore.text import Translator
 
@@ -240,7 +240,7 @@ def _maximum(t: Translator, view: Inference, note: str) -> Html:
         key = with_scale if scale else "maximum"
         values = [_with_error(t, *pair) for pair in zip(fit.theta, errors, strict=True)]
     said = t(f"likelihood.{key}", a=values[0], b=values[1], scale=view.likelihood.scale)
-    exact = dict(zip(THETA_KEYS, map(repr, fit.theta.tolist()), strict=True))
+    exact = {f"theta{j}": repr(value) for j, value in enumerate(fit.theta.tolist())}
     buttons = [markup.button(t("likelihood.go"), exact)]
     if view.scale_known and view.likeliest:
         label = t("likelihood.likeliest", symbol=scale, scale=view.likeliest)

@@ -32,8 +32,10 @@ export class Backdrop {
    * @param {HTMLElement} plot
    * @param {View} view Owned by the player, so that it outlives a switch to 3-D and back.
    * @param {() => void} onChange Called when the axes may have moved.
+   * @param {(ends: number[]) => void} onZoom Left, right, bottom and top, or none on a reset.
    */
-  constructor(plot, view, onChange) {
+  constructor(plot, view, onChange, onZoom) {
+    this.onZoom = onZoom;
     this.plot = plot;
     this.view = view;
     this.onChange = onChange;
@@ -94,6 +96,7 @@ export class Backdrop {
   reset() {
     this.view.values = {};
     this.#redraw();
+    this.onZoom([]);
   }
 
   destroy() {
@@ -104,6 +107,8 @@ export class Backdrop {
     const plot = /** @type {any} */ (this.plot);
     plot.on("plotly_relayout", () => {
       this.view.values = frameOf(plot)?.view ?? {};
+      const { "xaxis.range": x, "yaxis.range": y } = this.view.values;
+      if (x && y) this.onZoom([...x, ...y]);
       this.onChange();
     });
   }

@@ -13,6 +13,7 @@ export class Panel {
   knobs = [];
   #size = { width: 0, height: 0 };
   #camera = "";
+  #reporting = 0;
 
   /**
    * @param {Player} player
@@ -26,7 +27,12 @@ export class Panel {
     this.canvas = element("canvas", { role: "img" });
     this.body = element("div", { class: "dl-body" }, this.plot, this.canvas);
     const view = (player.views[`${spec.area} ${this.solid}`] ??= { values: {}, ranges: [] });
-    this.backdrop = new Backdrop(this.plot, view, () => player.invalidate());
+    this.backdrop = new Backdrop(
+      this.plot,
+      view,
+      () => player.invalidate(),
+      (ends) => this.#report(ends),
+    );
     this.zoomButtons = {
       in: iconButton("in", () => this.backdrop.zoom(0.6)),
       out: iconButton("out", () => this.backdrop.zoom(1 / 0.6)),
@@ -109,7 +115,21 @@ export class Panel {
     });
   }
 
+  /** @param {number[]} ends Those of a zoom, or none once it is undone. */
+  #report(ends) {
+    const key = this.spec.window;
+    clearTimeout(this.#reporting);
+    if (!key) return;
+    const rounded = ends.map((end, k) => {
+      const span = Math.abs(ends[k ^ 1] - end);
+      return Number(end.toFixed(Math.min(Math.max(3 - Math.floor(Math.log10(span)), 0), 20)));
+    });
+    const send = () => this.player.requests.send({ [key]: rounded.join(" ") || null }, true);
+    this.#reporting = window.setTimeout(send, ends.length ? 300 : 0);
+  }
+
   destroy() {
+    clearTimeout(this.#reporting);
     this.observer.disconnect();
     this.backdrop.destroy();
     this.root.remove();

@@ -54,6 +54,7 @@
  * @property {Grip[]} grips
  * @property {Target} [target]
  * @property {boolean} zoomable
+ * @property {string} [window]
  *
  * @typedef {{html: string, slots: Slot[], area?: string, late: boolean, follows_slider: boolean}} CardSpec
  * @typedef {{picture: string, markup: (string | null)[]}} LateCards

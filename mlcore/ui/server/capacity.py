@@ -118,7 +118,8 @@ def _check_it_could_ever_fit(size: int) -> None:
 
 
 def _claim_page(page: ExitStack) -> None:
-    needed = working_memory.to_draw(state.visit().experiment.steps)
+    # Past this, runs are fewer as they get longer, so a page needs no more.
+    needed = working_memory.to_draw(min(state.visit().experiment.steps, 4_000))
     page.enter_context(PAGES.working(needed, _stop_if_superseded))
     page.enter_context(spare_time.drawing())
 
