@@ -12,7 +12,7 @@ from mlcore.lab.step_tables import step_rows
 from mlcore.lab.views.descent import descent_view, sides
 from mlcore.optimisers import OPTIMISERS
 from mlcore.run import Trace
-from mlcore.ui import controls, player, prose, settings, shell, typing_in
+from mlcore.ui import controls, player, prose, settings, shell, state, typing_in
 
 _MOST_ROWS = 2_001  # on the page; the exports have them all
 _LONGEST_TYPESET = 20_000
@@ -33,7 +33,8 @@ def choose(lab: Lab) -> None:
     if lab.problem.cost.size == 2:
         controls.control(lab, "solid")
     # It stays off a newcomer's first screen, where it is among the settings of the runs.
-    in_sight = bool(e.f or e.kept) and controls.scene_controls(lab) is None
+    roomy = controls.scene_controls(lab) is None and not state.visit().settings_open
+    in_sight = bool(e.f or e.kept) and roomy
     if in_sight:
         typing_in.keep_button(lab)
     settings.panel(

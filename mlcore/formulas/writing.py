@@ -109,7 +109,7 @@ class Latex:
         if len(rows) == len(rows[0]) == 1:
             return self(rows[0][0])
         lines = r" \\ ".join(" & ".join(map(self, row)) for row in rows)
-        return rf"\begin{{pmatrix}} {lines} \end{{pmatrix}}"
+        return rf"\begin{{bmatrix}} {lines} \end{{bmatrix}}"
 
     def _within(self, node: Node, least: int) -> str:
         return _bracketed(self(node)) if _BINDING.get(node.op, _ATOM) < least else self(node)

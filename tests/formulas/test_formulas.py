@@ -158,7 +158,7 @@ def test_a_name_reaches_neither_code_nor_markup(name):
     [
         ("0,1x₁² + θ/2", 0, r"0{,}1{x_{1}}^{2}+\frac{\theta}{2}"),
         ("a^4 - 5a^2 + a + 10", 1, "4{a}^{3}-10a+1"),
-        ("x^2 + 3xy", 2, r"\begin{pmatrix}2&3\\3&0\end{pmatrix}"),
+        ("x^2 + 3xy", 2, r"\begin{bmatrix}2&3\\3&0\end{bmatrix}"),
         ("x - (y - 1)", 0, r"x-\left(y-1\right)"),
         ("(-x)^2*2", 0, r"{\left(-x\right)}^{2}\cdot2"),
         ("x*(-y)", 0, r"x\left(-y\right)"),

@@ -56,7 +56,7 @@ def model_panel(
     figure = figures.figure(
         figures.axis(names.x, span), figures.axis(names.y, figures.padded(y, 0.2))
     )
-    return Panel("data", t("panel.fits"), figure, marks)
+    return Panel("data", t("panel.models"), figure, marks)
 
 
 def _model(walk: Walk, span: figures.Range) -> Mark:

@@ -19,11 +19,17 @@ def descent_picture(
     heights |= {
         panel.area: "minmax(35%, 1fr)" if panel.area == "data" else "1fr" for panel in panels
     }
+    areas, columns = [f"cost {area}" for area in heights] or ["cost cost"], "11fr 9fr"
+    if "formula" in heights and len(panels) == 2:  # it leaves no height for two plots in a stack
+        left, right = (panel.area for panel in panels)
+        del heights[right]
+        heights[left], columns = "1fr", "9fr 6fr 6fr"
+        areas = [f"cost {area} {right if area == left else area}" for area in heights]
     return Picture(
         t,
         [main, *panels],
-        areas=[f"cost {area}" for area in heights] or ["cost cost"],
-        columns="11fr 9fr",
+        areas=areas,
+        columns=columns,
         rows=" ".join(heights.values()) or "1fr",
         cards=[part for part in beside if isinstance(part, Card)],
         clock=clock,
