@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 import sys
@@ -23,6 +24,16 @@ def test_the_examples_run(name, tmp_path):
     assert len(examples) > 1
     script = "\n".join([f"import sys; sys.path.insert(0, {str(ROOT)!r})", *examples])
     subprocess.run([sys.executable, "-W", "error", "-c", script], cwd=tmp_path, check=True)
+
+
+def test_the_lab_notebook_runs_and_says_what_it_promises(capsys):
+    scope = {}
+    for cell in json.loads(read("lab.ipynb"))["cells"]:
+        if cell["cell_type"] == "code":
+            exec("".join(cell["source"]), scope)
+    mistake, limit = capsys.readouterr().out.splitlines()
+    assert re.search(r"\bx\b", mistake) and not re.search(r"\by\b", mistake)
+    assert limit == f"limit = {2 / (11 + 101**0.5):.4f}"  # the Hessian is [[12, −10], [−10, 10]]
 
 
 @pytest.mark.parametrize("name", ["teaching.md", "enseigner.md"])
