@@ -21,6 +21,7 @@ PAINTED = "[data-testid=player][data-revision]"
 TWO_FRAMES_MS = 2000 / 60
 _ROUNDS = 15
 _SIX = "descent?data=iris&steps=1000&methods=gd+sgd+minibatch+momentum+rmsprop+adam"
+_TYPED = "descent?f=sin(x)*cos(y)%2Bx^2/9%2By^2/7"
 _DRAGS = {
     "α": ("descent", "alpha"),
     "α, 6 × 1,000 steps": (_SIX, "alpha"),
@@ -28,6 +29,8 @@ _DRAGS = {
     "the scrubber, 6 × 1,000 steps": (_SIX, "scrub"),
     "the scrubber, inspector open": ("descent?side=step&methods=adam+gd", "scrub"),
     "the start": ("descent", "start"),
+    "α on a typed function": (_TYPED, "alpha"),
+    "the start on a typed function": (_TYPED, "start"),
     "θ on /losses": ("losses", "theta"),
     "θ on /likelihood": ("likelihood?view=contours&m=200", "cursor"),
 }
@@ -125,11 +128,16 @@ def round_trips(browser: Browser, url: str, peers: Mapping[str, str]) -> list[Ro
         f"A typed α on {name}": partial(_type, *seeded[name], "α")
         for name in ("/descent", "frames")
     }
+    typed = _open(browser, f"{url}/{_TYPED}")
+    jobs["formula"] = partial(_type, typed, PAINTED, "formula")
     ms = _medians(jobs, _ROUNDS)
-    for page, _ in seeded.values():
+    for page, _ in (*seeded.values(), (typed, PAINTED)):
         page.close()
 
-    rows, empty = [], ms.pop("A new seed on empty")
+    formula, seed = ms.pop("formula"), ms["A new seed on /descent"]
+    figures = f"{formula:.0f} ms", f"a new seed {seed:.0f} ms", f"{formula / seed:.1f}×"
+    rows = [Row("A new formula on /descent", *figures, "at most 2×", formula <= 2 * seed)]
+    empty = ms.pop("A new seed on empty")
     for change in ("A new seed", "A typed α"):
         ours, frames = ms[f"{change} on /descent"], ms.pop(f"{change} on frames")
         figures = f"{ours:.0f} ms", f"Plotly frames {frames:.0f} ms", f"{frames / ours:.1f}× sooner"
@@ -145,6 +153,9 @@ def _type(page: Page, shown: str, control: str) -> float:
     count = next(_fresh)
     if control == "seed":
         box, text = page.get_by_role("spinbutton", name=re.compile("Seed|Sheet")), str(count)
+    elif control == "formula":
+        box = page.get_by_role("textbox", name="Function")
+        text = f"sin({1 + count / 1000}x)*cos(y) + x^2/9 + y^2/7"
     else:
         box = page.get_by_role("textbox", name="α of GD").last  # the widget, not the slider's value
         text = str(0.005 + count / 10**6)[:9]
