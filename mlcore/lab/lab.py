@@ -70,7 +70,8 @@ class Lab:
     @property
     def view(self) -> str | None:
         views = VIEWS.get(self.page, (None,))
-        return self.experiment.view if self.experiment.view in views else views[0]
+        usual = "several" if self.page == "newton" and self.experiment.f else views[0]
+        return self.experiment.view if self.experiment.view in views else usual
 
     @property
     def title(self) -> str:

@@ -13,9 +13,11 @@ _OF_THE_COST = {"loss", "l2", "delta", "mean"}
 
 
 def after(lab: Lab, changes: Changes) -> Outcome:
-    """What a control, a gesture or a cure leads to. θ moves only if it is asked to."""
+    """What a control, a gesture or a cure leads to. θ and the view move only if asked to."""
     outcome = changed(lab.experiment, changes, lab.own.dataset.labels if lab.own else None)
     then = replace(lab, experiment=outcome.experiment)
+    if then.view != lab.view and then.experiment.view == lab.experiment.view:
+        return replace(outcome, experiment=replace(then.experiment, view=lab.view))
     if changes.keys() <= _OF_THE_COST and _same_parameters(lab, then):
         return replace(outcome, experiment=then.at(lab.theta).experiment)
     if changes.keys() == {"view"}:
@@ -31,9 +33,8 @@ def with_line_of(before: Lab, lab: Lab) -> Experiment:
 
 def pinned(lab: Lab) -> Experiment:
     """The experiment with its computed defaults spelt out, so that a link outlives them."""
-    if lab.has_problem and not (
-        lab.private or lab.hindrance
-    ):  # those of a visitor's own data stay out of links
+    # Those of a visitor's own data stay out of links.
+    if lab.has_problem and not (lab.private or lab.hindrance):
         alphas = {run.method.name: run.alpha for run in lab.runs if run.alpha}
         lab = lab.at(lab.theta).but(alphas=lab.experiment.alphas | alphas)
     return replace(lab.experiment, view=lab.view)

@@ -107,6 +107,12 @@ def test_four_starts_on_a_quartic_find_its_two_minima():
         assert shown[mark["y"]] == pytest.approx(np.polyval([1, 0, -5, 1, 10], shown[mark["x"]]))
 
 
+def test_newton_opens_on_the_typed_function_and_stays_in_that_view():
+    lab = lab_at(QUARTIC, "newton")
+    assert lab.view == then(lab, {"data": "tips"}).view == "several"
+    assert then(lab, {"view": "one"}).view == lab_at("", "newton").view == "one"
+
+
 def test_a_kept_run_keeps_its_settings_and_can_be_taken_up_again():
     lab = lab_at("f=λx^2/2&const.λ=19&methods=gd&alpha.gd=0.1&theta0=1&steps=3")
     lab = then(then(lab, kept.keeping(lab)), {"const.λ": "1", "decay": "1"})
