@@ -120,7 +120,10 @@ def _find_separator(head: bytes, decimal: str | None) -> _Trial:
     gain = spaces.values - best.values
     needed = 0.0 if spaces.regular > best.regular else 0.3
     as_regular = spaces.regular >= max(best.regular, _LEAST_REGULAR)
-    if (as_regular and gain > needed) or spaces.regular - best.regular == 1:
+    # In `0,56 160` the comma is decimal: files cut by commas do not group digits by spaces.
+    decimal_commas = best.separator == "," and spaces.values == 1 and decimal != "."
+    clearly = gain > needed or (decimal_commas and not _is_one_column(head, best, decimal))
+    if (as_regular and clearly) or spaces.regular - best.regular == 1:
         best = spaces
     return one_column if best.separator in ", " and _is_one_column(head, best, decimal) else best
 

@@ -274,3 +274,16 @@ def test_refusals_name_their_cause(content, options, code, details):
 def test_a_path_that_does_not_exist(tmp_path):
     with pytest.raises(DataError, match=r"nowhere\.csv"):
         read_table(tmp_path / "nowhere.csv")
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("0,56 160\n0,22 150\n1,7 175", [[0.56, 160], [0.22, 150], [1.7, 175]]),
+        ("0,5 3\n0,25 150\n1,75 175", [[0.5, 3], [0.25, 150], [1.75, 175]]),
+        ("160 0,56\n150 0,22\n175 1,7", [[160, 0.56], [150, 0.22], [175, 1.7]]),
+        ("0, 56\n1, 22\n2, 7", [[0, 56], [1, 22], [2, 7]]),
+    ],
+)
+def test_decimal_commas_between_spaces_need_no_header(text, rows):
+    assert read_content(text).table.to_numpy().tolist() == rows
