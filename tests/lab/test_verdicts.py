@@ -179,7 +179,7 @@ def test_known_runs_get_their_cause_and_cure(query, cause, cure):
     ("query", "says"),
     [
         ("methods=gd&alpha.gd=0.03", "above the stability limit"),
-        ("methods=gd&alpha.gd=0.0001", "crawls"),
+        ("methods=gd&alpha.gd=0.0001", "is too small"),
         ("methods=gd&data=gapminder", "badly scaled"),
         ("methods=newton&data=setosa", "separable"),
         ("methods=newton&loss=hinge", "no curvature"),
