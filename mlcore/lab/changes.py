@@ -23,7 +23,7 @@ _OUTDATES = {
     "loss": ("alphas", "sigma", "against", "compare", "probe", *_SCENE),
     "f": _SCENE,
     "m": ("alphas",),
-    "x": ("alphas", *_POINT),
+    "x": _POINT,
     "mean": ("alphas",),
     "condition": ("alphas",),
     "seed": _POINT,

@@ -21,13 +21,15 @@ def formula_text(lab: Lab) -> str:
 
 
 def formula(lab: Lab, text: str) -> Changes:
-    """With the same variables as before, the start, the kept runs and the window stay."""
+    """The start and the kept runs outlive an edit, and so a slip, unless no variable is left."""
     e = lab.experiment
     new = formulas.outline(text, e.columns, e.constants, link=False)
     changes: dict[str, str | None] = {"f": new.text, **({} if e.columns else {"data": FUNCTION})}
     old = formulas.outline(formula_text(lab), e.columns, e.constants, link=False)
-    if new.variables != old.variables:
+    if set(new.variables).isdisjoint(old.variables):
         return _afresh(lab) | changes
+    if new.variables != old.variables:
+        changes["window"] = None
     return changes | {theta_key(j): written(value) for j, value in enumerate(lab.theta.tolist())}
 
 
@@ -70,14 +72,21 @@ def points_text(lab: Lab) -> str:
 
 
 def points(lab: Lab, text: str) -> Changes:
-    """Two columns are x and y. Three are x, x2 and y."""
-    table = read_content(text).table
+    """Two columns are x and y. Three are x, x2 and y. A header can give another order."""
+    reading = read_content(text)
+    table = reading.table
     numeric = all(dtype.kind in "iuf" for dtype in table.dtypes)
-    if not (numeric and table.shape[1] in (2, 3) and (np.abs(table.to_numpy(float)) <= 1e15).all()):
+    whole = table.shape[1] in (2, 3) and not reading.left_out_count
+    if not (numeric and whole and (np.abs(table.to_numpy(float)) <= 1e15).all()):
         raise DataError("points_not_numbers")
     if len(table) > MOST_POINTS:
         raise DataError("too_many_points", found=len(table), most=MOST_POINTS)
     names = ("x", "y") if table.shape[1] == 2 else ("x", "x2", "y")
+    if reading.header is not None:
+        table = table.rename(columns=str.lower)
+        if set(table.columns) != set(names):  # a loss would take the other names for parameters
+            raise DataError("points_misnamed", names=list(names))
+        table = table[list(names)]
     columns = (written(tuple(column)) for column in table.to_numpy(float).T.tolist())
     return {"x2": None, **dict(zip(names, columns, strict=True))}
 

@@ -11,6 +11,7 @@ from mlcore.plots.core.palette import Style, method_style, nth_style
 from mlcore.plots.core.picture import Changes
 
 _SYMBOLS = {"beta": "β", "decay": "d"}
+_NAMED_AT_THEIR_DEFAULT = ("factor", "beta", "seed", "order")
 
 
 def keeping(lab: Lab) -> Changes | None:
@@ -61,7 +62,8 @@ def looks(lab: Lab, kept: dict[str, Lab]) -> dict[str, tuple[str, Style]]:
         alike = [each for each in settings.values() if each["methods"] == mine["methods"]]
         names = dict.fromkeys(name for each in alike for name in each)
         differing = [name for name in names if len({each.get(name) for each in alike}) > 1]
-        parts = [_said(lab, name, mine[name]) for name in differing if name in mine]
+        usual = {name: written(DEFAULT[name]) for name in _NAMED_AT_THEIR_DEFAULT} | mine
+        parts = [_said(lab, name, usual[name]) for name in differing if name in usual]
         if not (one_method and parts):
             parts.insert(0, t(f"method.{mine['methods']}.short"))
         rank = KEPT_KEYS.index(key) if key in kept else None

@@ -46,7 +46,9 @@ def verdict_card(
         lines = []
         for name in e.methods:
             pressed = str(name == e.selected).lower()
-            lines.append(verdict_row(t, name, *verdict_of(lab, name, True), aria_pressed=pressed))
+            words, cure = verdict_of(lab, name, True)
+            label = looks[name][0] if name in looks else ""
+            lines.append(verdict_row(t, name, words, cure, label, aria_pressed=pressed))
         for key, other in others.items():
             words, _ = verdict_of(other, other.experiment.selected, False)
             lines.append(_kept_row(lab, key, words, *looks[key]))
@@ -180,10 +182,12 @@ def _told_apart(t: Translator, first: float, second: float) -> tuple[str, str]:
     return next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])
 
 
-def verdict_row(t: Translator, method: str, words: str, cure: Cure | None, **chip: str) -> Html:
+def verdict_row(
+    t: Translator, method: str, words: str, cure: Cure | None, called: str = "", **chip: str
+) -> Html:
     """With `chip` attributes, the method's name is a button that selects it."""
     style = method_style(method)
-    name = markup.escaped(markup.glyph(style), t(f"method.{method}.short"))
+    name = markup.escaped(markup.glyph(style), called or t(f"method.{method}.short"))
     looks = dict(style=f"--color: {style.color}", title=t(f"method.{method}.name"))
     label = (
         markup.button(name, {"focus": method}, "dl-chip", **looks, **chip)

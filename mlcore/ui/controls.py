@@ -85,8 +85,8 @@ def view_control(lab: Lab) -> None:
 
 def data_control(lab: Lab, surfaces: bool = False) -> None:
     own = [OWN] if lab.own or lab.private else []
-    functions = [*[FUNCTION] * (lab.experiment.data == FUNCTION), *PRESETS, *LANDSCAPES]
-    control(lab, "data", [*own, *SOURCES, TYPED, *(functions if surfaces else ())])
+    typed_in, functions = ([FUNCTION], [*PRESETS, *LANDSCAPES]) if surfaces else ([], [])
+    control(lab, "data", [*own, *typed_in, TYPED, *SOURCES, *functions])
 
 
 def loss_control(lab: Lab) -> None:

@@ -58,7 +58,9 @@ def start_boxes(lab: Lab) -> None:
     names = lab.problem.cost.symbols
     with st.container(horizontal=True, gap="xsmall"):
         for j, (name, value) in enumerate(zip(names, lab.theta.tolist(), strict=True)):
-            controls.number_box(lab, theta_key(j), value, _literal(name), width=115)
+            called = _literal(name)
+            label = lab.t("typed.start", name=called) if lab.page in ("descent", "newton") else ""
+            controls.number_box(lab, theta_key(j), value, called, label, width=115)
 
 
 def constants(lab: Lab) -> None:

@@ -170,6 +170,30 @@ def test_editing_keeps_the_start_while_the_variables_stay():
     assert then(edited, entries.formula(edited, "u^2")).experiment.theta0 is None
 
 
+@pytest.mark.parametrize("slip", ["x1^2+3x^2", "x1^2+3x1^2", "x1^2+3x2^2+z"])
+def test_a_slip_in_a_name_loses_neither_the_start_nor_the_kept_runs(slip):
+    lab = lab_at("f=x1^2+3x2^2&theta0=-5&theta1=-2&run1=theta0:1+theta1:4+alpha.gd:0.1")
+    slipped = then(lab, entries.formula(lab, slip))
+    assert_no_nan(sent(slipped))
+    mended = then(slipped, entries.formula(slipped, "x1^2+3x2^2"))
+    assert mended.theta.tolist() == [-5, -2]
+    assert kept.kept_labs(mended)["run1"].theta.tolist() == [1, 4]
+
+
+def test_runs_that_differ_by_a_default_setting_are_both_labelled():
+    lab = lab_at("f=x^4&methods=newton&theta0=1&factor=0.5&run1=methods:newton+theta0:1")
+    labels = [label for label, _ in kept.looks(lab, kept.kept_labs(lab)).values()]
+    assert labels == ["Newton’s factor = 0.5", "Newton’s factor = 1"]
+
+
+def test_a_header_orders_the_points_and_other_names_are_refused():
+    lab = lab_at("data=typed&alpha.gd=0.02")
+    e = then(lab, entries.points(lab, "Y X\n3 0\n4 2\n6 7")).experiment
+    assert (e.x, e.y, e.alphas) == ((0, 2, 7), (3, 4, 6), {"gd": 0.02})
+    with pytest.raises(DataError, match="x2"):
+        entries.points(lab, "x y z\n1 0 0\n0 1 5\n2 1 1")
+
+
 @pytest.mark.parametrize("name", ["bowl", "rosenbrock", "saddle", "himmelblau"])
 def test_a_surfaces_formula_is_that_surface(name):
     lab, at = lab_at(f"data={name}&condition=20"), np.array([[0.3, -1.2], [2, 0.7]])
