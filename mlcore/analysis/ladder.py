@@ -12,6 +12,7 @@ from mlcore.optimisers.tuning import Limit
 
 # Loss evaluations that one ladder may spend, about a tenth of a second's worth.
 _BUDGET = 6_000_000
+_MOST_COORDINATES = 240_000  # that its runs may hold together
 _FEWEST_RUNGS, _MOST_RUNGS = 12, 44
 GAP_DIVIDED_BY = 10_000
 _PATIENCE = 50  # steps; no run that needs fewer is said to crawl
@@ -23,7 +24,8 @@ def rungs(
     """Round values of α on a log scale, closer together at the limit, `current` among them."""
     low = min(usual / 100, current)
     high = max(2.5 * limit.alpha if limit and limit.sharp else 50 * usual, current)
-    count = min(max(_BUDGET // (steps * cost.reads + 1), _FEWEST_RUNGS), _MOST_RUNGS)
+    room = min(_BUDGET // (steps * cost.reads + 1), _MOST_COORDINATES // (steps * cost.size + 1))
+    count = min(max(room, _FEWEST_RUNGS), _MOST_RUNGS)
     # A fixed number per decade keeps the rungs in place when `current` moves among them.
     per_decade = count / math.ceil(math.log10(high / low) * 2) * 2
     powers = np.arange(math.ceil(per_decade * math.log10(low)), per_decade * math.log10(high))

@@ -133,7 +133,8 @@ class Lab:
         # On a few rows, a long formula costs more in Python than in arithmetic.
         each = 1_000 + cost.reads * (30 if e.f and cost.m < 30 else 1)
         searches = e["rule"] and not hasattr(e["rule"], "first")
-        in_all = min(_MOST_STEPS_IN_ALL, _MOST_WORK // (each * (20 if searches else 1)))
+        held = _MOST_STEPS_IN_ALL * 2 // max(cost.size if e.f else 2, 2)
+        in_all = min(held, _MOST_WORK // (each * (20 if searches else 1)))
         return min(e.steps, in_all // (len(e.runs) + len(e.kept)))
 
     @cached_property

@@ -21,6 +21,7 @@ STOPS = ("gradient", "step", "cost")
 _LONGEST_BURST = 32
 _LONGEST_CHEAP_BURST = 512  # of a function with few or no examples
 _LARGEST_RECORDED_MATRIX = 20
+_NO_TERMS: dict[str, Any] = {}  # for runs side by side, whose terms nobody reads
 # Called after each burst, by runs that should let other work go first.
 between_bursts: ContextVar[Callable[[], None]] = ContextVar("between_bursts", default=lambda: None)
 
@@ -33,7 +34,8 @@ class Recorder:
 
     def __init__(self, cost: Objective, start: Floats, run: Run) -> None:
         self._cost, self._run = cost, run
-        self._has_arrived = _arrival_test(cost) if cost.optimum else self._has_come_to_rest
+        # Not a bound method: that cycle would keep every step until the next collection.
+        self._has_arrived = _arrival_test(cost) if cost.optimum else None
         self._points = [start.reshape(1, -1, cost.size)]
         self._values = [cost.value(self._points[0])]
         self._ceiling = BLOW_UP * (np.abs(self._values[0]) + 1)
@@ -63,7 +65,7 @@ class Recorder:
         if self._cost.size > _LARGEST_RECORDED_MATRIX:
             terms = {name: term for name, term in terms.items() if np.ndim(term) < 2}
         self._burst.append(theta)
-        self._terms.append(terms)
+        self._terms.append(terms if len(self._runs) == 1 else _NO_TERMS)
         if len(self._burst) == self._length:
             self._judge_burst()
 
@@ -98,7 +100,8 @@ class Recorder:
         values = self._cost.value(points)
         lost = ~(np.isfinite(values) & np.isfinite(points).all(axis=-1))
         blown = lost | (np.abs(values) > self._ceiling)
-        is_there = self._has_arrived if self._run.tol is None else self._within_tolerance
+        arrived = self._has_arrived or self._has_come_to_rest
+        is_there = arrived if self._run.tol is None else self._within_tolerance
         stops = blown | is_there(points, values)
         last = np.where(stops.any(axis=0), stops.argmax(axis=0), len(points) - 1)
         running, before = ~(self.converged | self.diverged), len(self._terms) - len(points)

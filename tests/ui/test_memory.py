@@ -15,6 +15,7 @@ import requests
 
 from benchmarks.memory import PLOTLY
 from benchmarks.visitor import visitor
+from mlcore import Function
 from mlcore.base.errors import DataError
 from mlcore.data.limits import MEGABYTE
 from mlcore.data.reader import read_content
@@ -25,6 +26,8 @@ from mlcore.lab.memory import budget, cache
 from mlcore.lab.memory.budget import Pool
 from mlcore.lab.memory.cache import Store
 from mlcore.lab.own.upload import Upload
+from mlcore.loop import sweep
+from mlcore.optimisers import OPTIMISERS, Run
 from mlcore.plots.core.offline import PLOTLY_FOLDER
 from mlcore.ui.server import capacity
 from mlcore.ui.state import Visit
@@ -166,3 +169,19 @@ def test_the_gateway_turns_uploads_away_and_serves_downloads_until_they_are_forg
     ):
         http.trust_env = False
         thread.submit(asyncio.run, visit(server.url)).result()
+
+
+def test_a_sweep_on_a_function_holds_its_paths_alone_and_goes_with_no_collection():
+    f, run = Function("x^4 + y^2"), Run(OPTIMISERS["adam"], start=(1.0, 1.0), steps=2_000)
+    alphas = np.geomspace(1e-7, 1e-5, 40)
+    gc.disable()
+    tracemalloc.start()
+    try:
+        runs = sweep(f, run, alphas)
+        held, paths = tracemalloc.get_traced_memory()[0], runs.thetas.nbytes + runs.costs.nbytes
+        gone = weakref.ref(runs)
+        del runs
+        assert gone() is None and held < 2.5 * paths
+    finally:
+        tracemalloc.stop()
+        gc.enable()
