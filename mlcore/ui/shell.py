@@ -58,6 +58,8 @@ def run() -> None:
     try:
         with capacity.page_run():
             chosen.run()
+            if not capacity.may_queue():
+                player.send_late_cards()
         player.send_late_cards()
     except Exception as error:
         _report_failure(t, error)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
@@ -25,6 +25,7 @@ from mlcore.ui.state import Visit
 
 LARGE = 8 * MEGABYTE  # a job that needs more shows its progress, and is cleared up after
 _GONE_AFTER_SECONDS = 120
+_MOST_STEPS_IN_A_QUEUE = 200
 
 
 @dataclass(frozen=True)
@@ -54,10 +55,16 @@ def page_run() -> Iterator[None]:
         downloads.withdraw_unshown()
 
 
+def may_queue() -> bool:
+    """A page that waits for spare time holds its runs uncounted, so long runs do not wait."""
+    return state.visit().experiment.steps <= _MOST_STEPS_IN_A_QUEUE
+
+
 @contextmanager
 def afterwards() -> Iterator[None]:
-    """Around slow work for a page that is already drawn."""
-    with spare_time.turn(_stop_if_superseded), cache.weighed_afterwards():
+    """Around slow work for a page that is already drawn. Within its claim, it starts at once."""
+    turn = nullcontext() if _page.get() else spare_time.turn(_stop_if_superseded)
+    with turn, cache.weighed_afterwards():
         yield
 
 
