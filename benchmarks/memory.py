@@ -18,6 +18,7 @@ from tests.support.server import Server, serve
 
 CLASS, ROWS = 100, 1_000_000
 LONG_RUNS = "m=1900&steps=2000&methods=minibatch+adam&batch=190"
+TYPED_RUNS = "f=(y-a*exp(b*x))^2&steps=20000&methods=gd+adam&alpha.gd=0.00001"
 PLOTLY = "component/mlcore.ui.player.plotly/plotly.min.js"
 
 # A case seats its visitors, acts, and says what came of it. A failure raises.
@@ -100,6 +101,7 @@ async def _study(guest: Visitor, seed: int) -> bool:
     await asyncio.sleep(seed / 2)
     await guest.fetch(PLOTLY)
     runs = "" if seed % 3 else LONG_RUNS if seed % 30 else HEAVIEST
+    runs = TYPED_RUNS if seed % 20 == 1 else runs
     await guest.open("descent", f"{runs}&seed={seed}")
     return bool(guest.player) and await guest.download("html") > 4e6
 

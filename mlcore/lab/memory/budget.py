@@ -17,8 +17,8 @@ from mlcore.data.limits import MEGABYTE
 
 PATIENCE_SECONDS = 90
 GLANCE_SECONDS = 0.1
-_USUAL_UPLOADS_MB = 220
-_LEFT_FOR_WORK = 80 * MEGABYTE  # of the data's pool, which uploads can never fill
+_USUAL_UPLOADS_MB = 180
+_LEFT_FOR_WORK = 120 * MEGABYTE  # of the data's pool, which uploads can never fill
 
 
 @dataclass(eq=False)
