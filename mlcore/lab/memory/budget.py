@@ -1,6 +1,6 @@
 """The server's memory, shared out in bytes. It keeps count, and never holds the data itself.
 
-The idle server and a hundred sessions take about 240 MB. These pools bring that to under 600.
+The idle server and a hundred sessions take about 240 MB. These pools bring that to about 600.
 """
 
 import gc
