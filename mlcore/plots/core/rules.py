@@ -61,7 +61,7 @@ def latex(node: ast.expr, show: Callable[[str], str], times: str = r"\,") -> str
             case ast.Call(ast.Name("sqrt"), [inner]):
                 return rf"\sqrt{{{write(inner)}}}"
             case ast.Call(ast.Name("solve"), [matrix, vector]):
-                return rf"{{{write(matrix)}}}^{{-1}} {write(vector)}"
+                return rf"{{{write(matrix)}}}^{{-1}} {times} {write(vector)}"
             case ast.Call(ast.Name(function), arguments):
                 return rf"\mathrm{{{function}}}({', '.join(map(write, arguments))})"
             case ast.UnaryOp(ast.USub(), inner):
