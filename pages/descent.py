@@ -20,11 +20,7 @@ _LONGEST_TYPESET = 20_000
 
 def choose(lab: Lab) -> None:
     e = lab.experiment
-    controls.data_control(lab, surfaces=True)
-    if e.columns:
-        controls.loss_control(lab)
-    if e.f or not e.columns:
-        typing_in.formula_box(lab)
+    typing_in.problem_controls(lab)
     controls.control(
         lab, "methods", sorted(OPTIMISERS, key=lambda name: name not in DEFAULT.methods)
     )

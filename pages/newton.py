@@ -42,11 +42,7 @@ def choose(lab: Lab) -> None:
 
 def choose_problem(lab: Lab) -> None:
     e = lab.experiment
-    controls.data_control(lab, surfaces=True)
-    if e.columns:
-        controls.loss_control(lab)
-    if e.f or not e.columns:
-        typing_in.formula_box(lab)
+    typing_in.problem_controls(lab)
     if lab.problem.cost.size == 1:
         controls.control(lab, "root")
     if not solves(lab):

@@ -15,7 +15,17 @@ from mlcore.ui import controls, state
 _CONSTANT_STOPS = (0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50)
 
 
-def formula_box(lab: Lab) -> None:
+def problem_controls(lab: Lab) -> None:
+    """The data and its loss, or the formula that takes their place."""
+    e = lab.experiment
+    controls.data_control(lab, surfaces=True)
+    if e.columns:
+        controls.loss_control(lab)
+    if e.f or not e.columns:
+        _formula_box(lab)
+
+
+def _formula_box(lab: Lab) -> None:
     label = lab.t("typed.loss" if lab.problem.cost.m else "typed.function")
     _entry(
         lab, "f", st.text_input, label, entries.formula_text(lab), entries.formula, max_chars=1000
