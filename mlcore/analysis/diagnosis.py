@@ -237,6 +237,8 @@ def _without_alpha(trials: Trials) -> Cause:
         later = trials.changing(steps=path.steps + int(200 / _share_taken(path)))
         if later.closer(now, 100) and later.closer(trials.start, 100):
             return Cause.UNFINISHED
+    if path.run.uses("factor") and path.run.factor > 1:
+        return Cause.UNKNOWN  # it steps past its model's minimum, so the model is not to blame
     climbed = now.diverged or (np.diff(path.costs) > 1e-9 * np.abs(path.costs[:-1])).any()
     overshot = path.method.needs_curvature and climbed and trials.damped().closer(now, 2)
     return Cause.OVERSHOOT if overshot else Cause.UNKNOWN

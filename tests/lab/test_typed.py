@@ -141,6 +141,7 @@ def test_no_more_than_eight_runs_are_kept():
         ("f=log(x)+1/x&theta0=3&alpha.gd=40", "gd", "leaves the domain"),
         ("f=x^3&theta0=-1&alpha.gd=0.5", "gd", "no lower bound"),
         ("f=x^2&alpha.gd=1.1", "gd", "above the stability limit, 1"),
+        ("f=x^4-3x^2+y^2&methods=newton&factor=2", "newton", "no clear cause"),
         ("f=x^2+3y^2&rule=exact", "gd", "its rule chose α"),
     ],
 )
